@@ -1,0 +1,1 @@
+//! A Java Virtual Machine for teaching.
