@@ -1,1 +1,3 @@
 //! A Java Virtual Machine for teaching.
+
+pub mod classfile;

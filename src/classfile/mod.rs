@@ -1,0 +1,22 @@
+//! The class file format (JVMS chapter 4): reading it, checking it, and the instruction set.
+
+mod attributes;
+mod check;
+mod code;
+pub mod descriptor;
+mod error;
+mod file;
+pub mod flags;
+mod instruction;
+mod opcode;
+mod pool;
+mod reader;
+
+pub use attributes::{Attribute, BootstrapMethod, InnerClass};
+pub use code::{Code, Handler, LineNumber, LocalVariable};
+pub use error::FormatError;
+pub use file::{ClassFile, MAGIC, Member, NEWEST_VERSION, OLDEST_VERSION};
+pub use instruction::{ARRAY_TYPES, DecodeError, Instruction, Operand, Switch, array_type};
+pub use opcode::{Format, Opcode, StackEffect};
+pub use pool::{Constant, ConstantPool, MemberRef, Text};
+pub use reader::Reader;
