@@ -2,6 +2,12 @@
 
 use super::{Attribute, ClassFile, DecodeError, FormatError, Instruction, Member, Reader};
 
+/// Where `.source` or `.line` claims the standard attributes for a compiler's input, the assembler describes the Jasmin
+/// text in attributes of its own. This one is laid out like `SourceFile`.
+pub const JASMIN_FILE: &str = "JasminFile";
+/// Laid out like `LineNumberTable`.
+pub const JASMIN_LINES: &str = "JasminLines";
+
 /// The body of a method.
 #[derive(Clone)]
 pub struct Code<'a> {
@@ -42,6 +48,12 @@ pub struct LocalVariable {
 }
 
 impl ClassFile {
+    /// The file that tools show and errors point into: the Jasmin text of an assembled class, else the source file.
+    pub fn written_file(&self) -> Option<&str> {
+        let name = self.readers(&self.attributes, JASMIN_FILE).next().and_then(|mut body| body.u2().ok());
+        name.map(|name| self.pool.utf8(name)).or_else(|| self.source_file())
+    }
+
     /// `None` for an abstract or native method.
     pub fn code(&self, method: &Member) -> Option<Code<'_>> {
         Code::read(self, &mut self.readers(&method.attributes, "Code").next()?).ok()
@@ -84,23 +96,39 @@ impl<'a> Code<'a> {
         self.rows("LineNumberTable", LineNumber::read)
     }
 
-    /// The source line of the instruction at `pc`. The rows may be in any order.
+    /// The source line of the instruction at `pc`, as a stack trace gives it.
     pub fn line_at(&self, pc: u16) -> Option<u16> {
-        let mut nearest: Option<LineNumber> = None;
-        for row in self.line_numbers().filter(|row| row.start_pc <= pc) {
-            if row.start_pc == pc {
-                return Some(row.line);
-            }
-            if nearest.is_none_or(|nearest| nearest.start_pc <= row.start_pc) {
-                nearest = Some(row);
-            }
-        }
-        nearest.map(|row| row.line)
+        nearest_line(self.line_numbers(), pc)
+    }
+
+    /// The lines of the text that the user wrote: see [`ClassFile::written_file`].
+    pub fn written_lines(&self) -> impl Iterator<Item = LineNumber> {
+        let assembled = self.file.attribute(&self.file.attributes, JASMIN_FILE).is_some();
+        self.rows(if assembled { JASMIN_LINES } else { "LineNumberTable" }, LineNumber::read)
+    }
+
+    /// The line of [`ClassFile::written_file`] that has the instruction at `pc`.
+    pub fn written_line_at(&self, pc: u16) -> Option<u16> {
+        nearest_line(self.written_lines(), pc)
     }
 
     pub fn local_variables(&self) -> Vec<LocalVariable> {
         self.rows("LocalVariableTable", LocalVariable::read).collect()
     }
+}
+
+/// The rows may be in any order.
+fn nearest_line(rows: impl Iterator<Item = LineNumber>, pc: u16) -> Option<u16> {
+    let mut nearest: Option<LineNumber> = None;
+    for row in rows.filter(|row| row.start_pc <= pc) {
+        if row.start_pc == pc {
+            return Some(row.line);
+        }
+        if nearest.is_none_or(|nearest| nearest.start_pc <= row.start_pc) {
+            nearest = Some(row);
+        }
+    }
+    nearest.map(|row| row.line)
 }
 
 impl Handler {

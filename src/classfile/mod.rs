@@ -11,12 +11,16 @@ mod instruction;
 mod opcode;
 mod pool;
 mod reader;
+mod writer;
 
 pub use attributes::{Attribute, BootstrapMethod, InnerClass};
-pub use code::{Code, Handler, LineNumber, LocalVariable};
+pub use code::{Code, Handler, JASMIN_FILE, JASMIN_LINES, LineNumber, LocalVariable};
 pub use error::FormatError;
 pub use file::{ClassFile, MAGIC, Member, NEWEST_VERSION, OLDEST_VERSION};
 pub use instruction::{ARRAY_TYPES, DecodeError, Instruction, Operand, Switch, array_type};
 pub use opcode::{Format, Opcode, StackEffect};
 pub use pool::{Constant, ConstantPool, MemberRef, Text};
 pub use reader::Reader;
+pub use writer::{
+    AttributeWriter, ClassWriter, CodeWriter, Label, MemberWriter, MethodBody, PoolWriter, WriteError, u2s,
+};
