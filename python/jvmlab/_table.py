@@ -1,0 +1,115 @@
+"""Steps as plain text and as JSON, for the shell and for the report of a failed test."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
+
+if TYPE_CHECKING:
+    from jvmlab._core import Slot, Step
+
+_HEADINGS = ("step", "line", "pc", "instruction", "locals", "operand stack")
+_NUMERIC_COLUMNS = 3
+_WIDEST_COLUMN = 48
+_ROWS_MEASURED = 2_000
+_LONGEST_STRING = 20
+
+
+def rows(steps: Iterable[Step]) -> Iterator[str]:
+    """A table with a row for each step, under a heading wherever the running frame changes."""
+    entries = ((_heading(step), _cells(step)) for step in steps)
+    first = list(islice(entries, _ROWS_MEASURED))
+    columns = zip(_HEADINGS, *(cells for _, cells in first), strict=True)
+    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in columns]
+    yield _row(_HEADINGS, widths)
+    current = None
+    for heading, cells in chain(first, entries):
+        if heading != current:
+            yield (current := heading)
+        yield _row(cells, widths)
+
+
+def _row(cells: tuple[str, ...], widths: list[int]) -> str:
+    gaps = (" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
+    pairs = enumerate(zip(cells, gaps, strict=True))
+    return "  ".join(gap + cell if i < _NUMERIC_COLUMNS else cell + gap for i, (cell, gap) in pairs).rstrip()
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _heading(step: Step) -> str:
+    thread = step.thread.name
+    where = "" if thread == "main" else f", thread {thread}"
+    return f"-- {step.method.class_name}.{step.method.name} (depth {step.depth}{where})"
+
+
+def _cells(step: Step) -> tuple[str, ...]:
+    frame = step.frame
+    variables = [f"{s.index}:{s.name + '=' if s.name else ''}{_text(s)}" for s in frame.locals if s.type != "top"]
+    stack = f"[{', '.join(map(_text, frame.stack))}]"
+    return str(step.index), str(step.line or ""), str(step.pc), _instruction(step), " ".join(variables), stack
+
+
+def _instruction(step: Step) -> str:
+    """As in javap, but with what a constant means in place of its number."""
+    opcode, operands = step.instruction.opcode, step.instruction.operands
+    if operands and hasattr(operands[0], "descriptor") and hasattr(operands[0], "class_name"):
+        return f"{opcode} {operands[0].class_name.rpartition('.')[2]}.{operands[0].name}"
+    code, _, comment = str(step.instruction).partition("//")
+    if opcode.endswith("switch"):
+        return opcode
+    if opcode == "invokedynamic":
+        return f"{opcode} {comment.split(':')[1]}"
+    if opcode.startswith("ldc") and isinstance(operands[0], str) and comment.startswith(" String"):
+        return f"{opcode} {_quoted(operands[0])}"
+    if comment:
+        return f"{opcode} {comment.split(maxsplit=1)[1]}"
+    return " ".join([opcode, *code.partition(opcode)[2].removeprefix("_w").split()])
+
+
+def _quoted(text: str) -> str:
+    short = text if len(text) <= _LONGEST_STRING else text[:_LONGEST_STRING] + "..."
+    return json.dumps(short, ensure_ascii=not short.isprintable())
+
+
+def _text(slot: Slot) -> str:
+    value: Any = slot.value
+    if slot.type not in ("reference", "uninitialized"):
+        return f"{value}{ {'long': 'L', 'float': 'f'}.get(slot.type, '') }"
+    if value is None:
+        return "null"
+    if slot.type == "reference" and value.class_name == "java.lang.String":
+        return _quoted(value.to_python())
+    return f"{value.class_name.rpartition('.')[2]}#{value.id}{'(uninit)' if slot.type == 'uninitialized' else ''}"
+
+
+def as_json(step: Step) -> dict[str, Any]:
+    """One step's place and top frame, as values that JSON can hold."""
+    return {
+        "index": step.index,
+        "thread": step.thread.name,
+        "method": f"{step.method.class_name}.{step.method.name}",
+        "descriptor": step.method.descriptor,
+        "depth": step.depth,
+        "line": step.line,
+        "pc": step.pc,
+        "opcode": step.instruction.opcode,
+        "instruction": _instruction(step),
+        "locals": [{"name": slot.name, **_json_slot(slot)} for slot in step.frame.locals],
+        "stack": [_json_slot(slot) for slot in step.frame.stack],
+    }
+
+
+def _json_slot(slot: Slot) -> dict[str, Any]:
+    value: Any = slot.value
+    if slot.type in ("reference", "uninitialized") and value is not None:
+        value = {"id": value.id, "class_name": value.class_name}
+    elif isinstance(value, float) and not math.isfinite(value):
+        value = json.dumps(value)  # "NaN" or "Infinity", for which JSON has no number.
+    return {"type": slot.type, "value": value}
