@@ -26,7 +26,7 @@ def compile(*sources: str, target: int = 25, classpath: Program | None = None) -
 
 def assemble(*sources: str) -> Program:
     """Assemble Jasmin texts. Raises `AssembleError`."""
-    return _assemble(_nameless(sources, ".j"))
+    return _assemble(_nameless(sources, ".j"), {})
 
 
 def load(
@@ -96,7 +96,8 @@ class Loader:
 
     def program(self, target: int = 25, classpath: Program | None = None) -> Program:
         """Sources come first on the class path, then loose classes, jars, and `classpath`."""
-        program = _assemble(self._texts(".j")) + Program(self._fresh_classes())
+        attachments = self._resource_files({}) if self._texts(".j") else {}
+        program = _assemble(self._texts(".j"), attachments) + Program(self._fresh_classes())
         if self._jars:
             from jvmlab._jars import unpack
 
@@ -107,7 +108,7 @@ class Loader:
             program += classpath
         if java := self._texts(".java"):
             program = _compile(java, target, program)
-        return Program(self._resource_files(program)) + program
+        return Program(self._resource_files(program.sources)) + program
 
     def _texts(self, suffix: str) -> list[Source]:
         texts = self._sources.items()
@@ -127,11 +128,10 @@ class Loader:
                 classes.setdefault(_files.class_file_path(parsed.name), data)
         return classes
 
-    def _resource_files(self, program: Program) -> dict[str, bytes]:
+    def _resource_files(self, places: dict[str, str]) -> dict[str, bytes]:
         """Each resource by its path from the folder that was named, and from a root of the sources such as `src`."""
         if not self._resources:
             return {}
-        places = program.sources
         roots = {_root(path, places) for path in self._sources}
         files: dict[str, bytes] = {}
         for folder, path, data in self._resources:
@@ -145,7 +145,7 @@ class Loader:
 
 
 def _endings(path: str) -> list[str]:
-    """ "a/b/C.java" gives itself, "b/C.java" and "C.java"."""
+    """For a/b/C.java: itself, b/C.java and C.java."""
     parts = path.split(os.sep)
     return ["/".join(parts[start:]) for start in range(len(parts))]
 
@@ -194,13 +194,14 @@ def _compile(sources: list[Source], target: int, classpath: Program | None) -> P
     return program + classpath if classpath else program
 
 
-def _assemble(sources: list[Source]) -> Program:
+def _assemble(sources: list[Source], attachments: dict[str, bytes]) -> Program:
+    """`attachments` are the files that an `.attribute` directive may name."""
     classes: dict[str, bytes] = {}
     texts: dict[str, str] = {}
     diagnostics: list[Diagnostic] = []
     for name, text in sources:
         try:
-            assembled = _core.assemble(text, name)
+            assembled = _core.assemble(text, name, attachments.get)
         except AssembleError as error:
             diagnostics += error.diagnostics
             continue
