@@ -104,14 +104,17 @@ fn pack_javac(jdk: &Path, out: &Path) -> Result<()> {
         .arg(jdk.join("lib/modules")))?;
     run(tool(jdk, "javac").args(["-encoding", "UTF-8", "-Xlint:all", "-Werror", SERVER, "-d"]).arg(tree.join("own")))?;
 
-    let legal = empty_folder(tree.join("own/META-INF"))?;
+    let meta = empty_folder(tree.join("own/META-INF"))?;
     for name in ["LICENSE", "ASSEMBLY_EXCEPTION", "ADDITIONAL_LICENSE_INFO"] {
-        fs::write(legal.join(name), fs::read(jdk.join("legal/java.base").join(name))?)?;
+        fs::write(meta.join(name), fs::read(jdk.join("legal/java.base").join(name))?)?;
     }
     fs::write(
-        legal.join("NOTICE"),
+        meta.join("NOTICE"),
         [include_str!("NOTICE"), "\nThe JDK that this jar was made from:\n\n", &release].concat(),
     )?;
+
+    let services = empty_folder(meta.join("services"))?;
+    fs::write(services.join("javax.tools.JavaCompiler"), "com.sun.tools.javac.api.JavacTool\n")?;
 
     let mut pack = tool(jdk, "jar");
     pack.args(["--create", "--date=2025-09-16T00:00:00Z", "--main-class=com.sun.tools.javac.Main", "--file"]).arg(&jar);

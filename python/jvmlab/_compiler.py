@@ -113,8 +113,10 @@ def _cached_reply(request: bytes) -> Message:
         stored = entry.read_bytes()
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
             return _decode(io.BytesIO(stored[32:]))
-    reply = _server.ask(request)
-    if not _aborted(reply):
+    reply = _refusals.get(key) or _server.ask(request)
+    if _aborted(reply):
+        _refusals[key] = reply
+    else:
         # A full or read-only disk only costs speed.
         with contextlib.suppress(OSError):
             _store(entry, _encode(reply))
@@ -195,6 +197,8 @@ class _Server:
 
 
 _server = _Server()
+# A faster machine might succeed, so these stay off the disk; but ten tests should not each wait out the time limit.
+_refusals: dict[str, Message] = {}
 atexit.register(_server.stop)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_server.disown)

@@ -37,12 +37,10 @@ def load(
     A folder's other files become resources. A source wins over a class file that was compiled from it. Links and a
     jar's `Class-Path` are followed only inside the folder that was named, or that holds the file that was named.
     """
-    if not paths:
-        raise TypeError("load needs at least one path")
     loader = Loader(encoding)
     for path in paths:
         loader.add(os.fspath(path))
-    return loader.program(target, _checked(classpath))
+    return loader.program(target, classpath)
 
 
 class Loader:
@@ -57,9 +55,11 @@ class Loader:
         self._resources: list[tuple[str, str, bytes]] = []
         self._jars: list[tuple[str, str]] = []
         self._names_jar = False
+        self._is_new = True
 
     def add(self, path: str, root: str | None = None, *, sources: bool = True) -> None:
         """Add a file or a folder, following no link out of `root`. Without `sources`, a folder's are left out."""
+        self._is_new = False
         is_folder = os.path.isdir(path)
         root = root or (path if is_folder else os.path.dirname(path) or os.curdir)
         if not os.path.lexists(path):
@@ -96,6 +96,9 @@ class Loader:
 
     def program(self, target: int = 25, classpath: Program | None = None) -> Program:
         """Sources come first on the class path, then loose classes, jars, and `classpath`."""
+        if self._is_new:
+            raise TypeError("load needs at least one path")
+        classpath = _checked(classpath)
         attachments = self._resource_files({}) if self._texts(".j") else {}
         program = _assemble(self._texts(".j"), attachments) + Program(self._fresh_classes())
         if self._jars:
