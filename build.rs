@@ -1,5 +1,6 @@
 //! Builds the parts that are written in Java, with a JDK 25: the VM's support classes and, for the
 //! Python package, `javac.jar` (OpenJDK's compiler and the server that keeps it warm).
+//! It also stages the notebooks for `jvmlab lectures`.
 
 use std::env;
 use std::fs;
@@ -9,6 +10,7 @@ use std::process::Command;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const SUPPORT: &str = "src/library/java";
+const NOTEBOOKS: &str = "notebooks";
 const SERVER: &str = "src/javac/CompileServer.java";
 const COMPILER_MODULES: [&str; 2] = ["jdk.compiler", "jdk.internal.opt"];
 
@@ -40,6 +42,7 @@ fn build() -> Result<()> {
     embed_support_classes(&jdk, &out)?;
     if env::var_os("CARGO_FEATURE_PYTHON").is_some() {
         pack_javac(&jdk, &out)?;
+        copy_notebooks(&out)?;
     }
     Ok(())
 }
@@ -71,7 +74,7 @@ fn is_jdk_25(home: &Path) -> bool {
 /// Writes `support.rs`: one expression that pairs each support class's name with its bytes.
 fn embed_support_classes(jdk: &Path, out: &Path) -> Result<()> {
     let classes = empty_folder(out.join("support"))?;
-    let sources = files_under(Path::new(SUPPORT), "java")?;
+    let sources = files_under(Path::new(SUPPORT), &["java"])?;
     if !sources.is_empty() {
         run(tool(jdk, "javac")
             .args(["-g:none", "-encoding", "UTF-8", "-XDstringConcat=inline", "-implicit:none"])
@@ -80,7 +83,7 @@ fn embed_support_classes(jdk: &Path, out: &Path) -> Result<()> {
             .args(sources))?;
     }
     let mut table = String::from("&[\n");
-    for file in files_under(&classes, "class")? {
+    for file in files_under(&classes, &["class"])? {
         let name = file.strip_prefix(&classes)?.with_extension("").to_string_lossy().replace('\\', "/");
         table += &format!("    ({name:?}, include_bytes!({file:?}) as &[u8]),\n");
     }
@@ -129,6 +132,17 @@ fn pack_javac(jdk: &Path, out: &Path) -> Result<()> {
     Ok(fs::write(stamp, inputs)?)
 }
 
+/// maturin can move a file into the package only from `OUT_DIR`.
+fn copy_notebooks(out: &Path) -> Result<()> {
+    println!("cargo::rerun-if-changed={NOTEBOOKS}");
+    empty_folder(out.join(NOTEBOOKS))?;
+    for file in files_under(Path::new(NOTEBOOKS), &["ipynb", "md", "py", "java", "j"])? {
+        fs::create_dir_all(out.join(&file).with_file_name(""))?;
+        fs::copy(&file, out.join(&file))?;
+    }
+    Ok(())
+}
+
 fn tool(jdk: &Path, name: &str) -> Command {
     let mut command = Command::new(jdk.join("bin").join(name));
     // These runs are too short to repay HotSpot's optimising compiler.
@@ -154,13 +168,16 @@ fn empty_folder(folder: PathBuf) -> Result<PathBuf> {
     Ok(folder)
 }
 
-fn files_under(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
+        if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+            continue;
+        }
         if path.is_dir() {
-            files.extend(files_under(&path, extension)?);
-        } else if path.extension().is_some_and(|found| found == extension) {
+            files.extend(files_under(&path, extensions)?);
+        } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
             files.push(path);
         }
     }

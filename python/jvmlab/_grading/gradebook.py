@@ -34,11 +34,10 @@ def find_submissions(folder: Path) -> list[Path]:
 
 
 class Question(NamedTuple):
-    """A test, whoever's submission it runs on. These sort in the order in which they were written."""
+    """A test, whoever's submission it runs on."""
 
     file: str
     line: int
-    case: tuple[int, ...]
     name: str
     points: float
 
@@ -63,6 +62,7 @@ class Gradebook:
         self._is_worker = hasattr(config, "workerinput")
         students = [folder.name for folder in submissions or [config.invocation_params.dir]]
         self._answers: dict[str, dict[Question, Answer]] = {student: {} for student in students}
+        self._cases: dict[Question, tuple[int, ...]] = {}  # Orders the cases of a parametrised test.
         self._faults: list[str] = []
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -89,17 +89,18 @@ class Gradebook:
                 return report
             student = callspec.params["submission"].name
             name = _without_student(name, student)
-        question = Question(str(item.path), item.location[1] or 0, tuple(case.values()), name, _points(item))
+        question = Question(str(item.path), item.location[1] or 0, name, _points(item))
         message = call.excinfo.exconly(tryshort=True).removeprefix("jvmlab.errors.") if call.excinfo else ""
-        vars(report)["jvmlab_grade"] = student, tuple(question), _printable(message[:LONGEST_MESSAGE])
+        vars(report)["jvmlab_grade"] = student, tuple(question), tuple(case.values()), _printable(message)
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """A test earns its points only if its set-up, body and teardown all pass."""
         if self._is_worker or "jvmlab_grade" not in vars(report):
             return
-        student, fields, message = vars(report)["jvmlab_grade"]
+        student, fields, case, message = vars(report)["jvmlab_grade"]
         answers, question = self._answers[student], Question(*fields)
+        self._cases[question] = min(case, self._cases.get(question, case))
         if not report.passed:
             answers[question] = Answer(False, message or report.outcome, report.longreprtext[-LONGEST_OUTPUT:])
         elif report.when == "call":
@@ -120,7 +121,7 @@ class Gradebook:
             self._faults.append("interrupted")
         if self._is_worker or not self._is_complete():
             return
-        questions = sorted({question for answers in self._answers.values() for question in answers})
+        questions = sorted(self._cases, key=lambda q: (q.file, q.line, self._cases[q], q.name))
         uses = Counter(question.name for question in questions)
         titles = {q: q.name if uses[q.name] == 1 else f"{Path(q.file).name}::{q.name}" for q in questions}
         if self._file.suffix.lower() == ".json":
@@ -131,7 +132,7 @@ class Gradebook:
             self._write_csv(titles)
 
     def _is_complete(self) -> bool:
-        return not self._faults and any(self._answers.values())
+        return not self._faults and bool(self._cases)
 
     def _write_csv(self, titles: dict[Question, str]) -> None:
         # Excel reads a file as UTF-8 only if it starts with a byte order mark.
@@ -186,7 +187,7 @@ def _without_student(name: str, student: str) -> str:
 
 
 def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text[:LONGEST_MESSAGE])
 
 
 def _as_text(cell: str) -> str:

@@ -167,9 +167,7 @@ def asm(options: argparse.Namespace) -> int:
 
 def lectures(options: argparse.Namespace) -> int:
     """Copy the lecture notebooks and example assignments into a folder. Overwrites nothing."""
-    package = Path(jvmlab.__file__).parent
-    # An editable install runs from the checkout, where the notebooks lie beside python/.
-    course = package / "notebooks" if (package / "notebooks").is_dir() else package.parents[1] / "notebooks"
+    course = Path(jvmlab.__file__).with_name("notebooks")
     copied = 0
     for source in map(Path, Reader().walk(str(course))):
         copy = Path(options.folder, source.relative_to(course))
