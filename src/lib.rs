@@ -1,3 +1,4 @@
 //! A Java Virtual Machine for teaching.
 
 pub mod classfile;
+pub mod verify;

@@ -74,6 +74,11 @@ impl<'a> Code<'a> {
         })
     }
 
+    /// The same code with another `max_stack` and `max_locals`.
+    pub fn with_limits(self, max_stack: u16, max_locals: u16) -> Self {
+        Code { max_stack, max_locals, ..self }
+    }
+
     /// The instructions in order. Only unverified code can give an error, which is then the last item.
     pub fn instructions(&self) -> impl Iterator<Item = Result<Instruction, DecodeError>> + use<'a> {
         let (bytes, mut pc) = (self.bytes, 0);

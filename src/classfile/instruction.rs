@@ -74,6 +74,15 @@ impl Instruction {
         })
     }
 
+    /// The constant-pool index in the operand, or 0 if there is none.
+    #[inline]
+    pub fn pool_index(&self) -> u16 {
+        match self.operand {
+            Operand::Pool(index) | Operand::MultiArray { class: index, .. } => index,
+            _ => 0,
+        }
+    }
+
     /// The pcs that a branch, a `jsr` or a switch names.
     pub fn targets(&self) -> impl Iterator<Item = u16> {
         let (cases, last) = match &self.operand {

@@ -170,11 +170,12 @@ impl ConstantPool {
         }
     }
 
-    /// The field or method that an entry refers to.
+    /// The field or method that an entry refers to. A dynamic constant or call site has no class.
     pub fn member(&self, index: u16) -> MemberRef<'_> {
         use Constant::{Fieldref, InterfaceMethodref, Methodref};
         let (class_index, name_and_type) = match self.get(index) {
             Some(&(Fieldref(class, rest) | Methodref(class, rest) | InterfaceMethodref(class, rest))) => (class, rest),
+            Some(&(Constant::Dynamic(_, rest) | Constant::InvokeDynamic(_, rest))) => (0, rest),
             _ => (0, 0),
         };
         let (name, descriptor) = self.name_and_type(name_and_type);
