@@ -23,7 +23,7 @@ impl FormatError {
     }
 
     /// Says in which part of the file the fault is.
-    pub(super) fn within(self, part: impl std::fmt::Display) -> Self {
+    pub fn within(self, part: impl std::fmt::Display) -> Self {
         match self {
             Self::Truncated => Self::Malformed(format!("{part} is shorter than its contents")),
             Self::Malformed(message) => Self::Malformed(format!("{message} in {part}")),

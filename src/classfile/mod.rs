@@ -11,6 +11,7 @@ mod instruction;
 mod opcode;
 mod pool;
 mod reader;
+mod stack_map;
 mod writer;
 
 pub use attributes::{Attribute, BootstrapMethod, InnerClass};
@@ -21,6 +22,7 @@ pub use instruction::{ARRAY_TYPES, DecodeError, Instruction, Operand, Switch, ar
 pub use opcode::{Format, Opcode, StackEffect};
 pub use pool::{Constant, ConstantPool, MemberRef, Text};
 pub use reader::Reader;
+pub use stack_map::{StackMapFrame, VerificationType};
 pub use writer::{
     AttributeWriter, ClassWriter, CodeWriter, Label, MemberWriter, MethodBody, PoolWriter, WriteError, u2s,
 };

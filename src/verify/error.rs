@@ -73,13 +73,13 @@ impl VerifyError {
         self.class_name = file.name().replace('/', ".");
         self.method = file.pool.utf8(method.name).to_owned();
         self.descriptor = file.pool.utf8(method.descriptor).to_owned();
-        self.source_file = file.source_file().map(str::to_owned);
+        self.source_file = file.written_file().map(str::to_owned);
         if let Some(code) = file.code(method) {
-            self.line = code.line_at(self.pc);
+            self.line = code.written_line_at(self.pc);
             let instruction = code.instructions().flatten().find(|instruction| instruction.pc == self.pc);
             self.instruction = instruction.map(|instruction| describe(file, &instruction)).unwrap_or_default();
             for path in &mut self.paths {
-                path.line = path.pc.and_then(|pc| code.line_at(pc));
+                path.line = path.pc.and_then(|pc| code.written_line_at(pc));
             }
         }
         self

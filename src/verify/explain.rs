@@ -91,7 +91,7 @@ impl Verifier<'_, '_> {
     /// Where a node is, by line too if that is known.
     pub(super) fn place(&self, node: usize) -> String {
         let pc = self.flow.nodes[node].instruction.pc;
-        match self.file.code(self.method).and_then(|code| code.line_at(pc)) {
+        match self.file.code(self.method).and_then(|code| code.written_line_at(pc)) {
             Some(line) => format!("line {line} (pc {pc})"),
             None => format!("pc {pc}"),
         }

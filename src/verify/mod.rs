@@ -26,6 +26,7 @@ pub use blocks::{Block, Edge, EdgeKind};
 pub use error::{Arrival, Report, VerifyError};
 pub use flow::{Flow, Node, needed_locals, needed_stack};
 pub use kinds::{FrameTypes, Kind, Kinds, frame_types};
+pub use stack_map::{InferredFrame, infer_stack_map};
 
 use crate::classfile::{ClassFile, Member};
 use transfer::{Rules, Verifier};

@@ -12,7 +12,6 @@ const NEEDS_FRAME: &str = "declare the frame there with .stack, or use .bytecode
 
 impl Verifier<'_, '_> {
     pub(super) fn type_check(&mut self, code: &Code) -> Verified {
-        self.node = 0;
         let mut map = self.stack_map(code)?;
         let mut shown = vec![0; self.flow.handlers.len()];
         let mut frame = self.entry_frame();

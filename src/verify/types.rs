@@ -69,12 +69,16 @@ impl Type {
 
 type Loader<'a> = &'a mut dyn FnMut(&str) -> Option<Arc<ClassFile>>;
 
+type Guess<'a> = &'a mut dyn FnMut(&str, &str) -> String;
+
 /// The names that one class's code uses, and what has been learnt of the classes behind them.
 pub(super) struct Types<'a> {
     pub file: &'a ClassFile,
     /// `None` if names are erased, which makes every class `Object`.
     names: Option<IndexSet<Rc<str>, FxBuildHasher>>,
     loader: Option<Loader<'a>>,
+    /// Without a loader, this may say what two classes merge to.
+    guess: Option<Guess<'a>>,
     loaded: FxHashMap<Name, Arc<ClassFile>>,
     budget: usize,
 }
@@ -82,13 +86,17 @@ pub(super) struct Types<'a> {
 impl<'a> Types<'a> {
     /// Types that do not tell one class from another.
     pub fn erased(file: &'a ClassFile) -> Self {
-        Types { file, names: None, loader: None, loaded: FxHashMap::default(), budget: usize::MAX }
+        Types { file, names: None, loader: None, guess: None, loaded: FxHashMap::default(), budget: usize::MAX }
     }
 
     /// Types with names, but no knowledge of other classes: two different ones have only `Object` in common.
     pub fn named(file: &'a ClassFile) -> Self {
         let names = Some(IndexSet::from_iter([Rc::from("java/lang/Object")]));
         Types { names, budget: BASE_BUDGET + 64 * file.bytes().len(), ..Self::erased(file) }
+    }
+
+    pub fn guessed(file: &'a ClassFile, guess: Guess<'a>) -> Self {
+        Types { guess: Some(guess), ..Self::named(file) }
     }
 
     pub fn checked(file: &'a ClassFile, loader: Loader<'a>) -> Self {
@@ -248,8 +256,13 @@ impl<'a> Types<'a> {
         if self.is_array(a) || self.is_array(b) {
             return Ok([a, b].into_iter().find(|&name| self.is_array_interface(name)).unwrap_or(OBJECT));
         }
-        if a == OBJECT || b == OBJECT || self.loader.is_none() {
+        if a == OBJECT || b == OBJECT {
             return Ok(OBJECT);
+        }
+        if self.loader.is_none() {
+            let [a, b] = [a, b].map(|name| self.text(name).to_owned());
+            let guess = self.guess.as_mut().map(|guess| guess(&a, &b));
+            return Ok(guess.map_or(OBJECT, |name| self.intern(&name)));
         }
         let of_a = self.lineage(a)?;
         Ok(self.lineage(b)?.into_iter().find(|name| of_a.contains(name)).unwrap_or(OBJECT))
