@@ -29,6 +29,8 @@ pub struct Report {
     /// The two paths that disagree, if the fault comes from a merge.
     pub paths: Vec<Arrival>,
     pub fix: String,
+    /// Whether the fault is in the encoding of the `StackMapTable`, not in the code.
+    pub(super) malformed: bool,
 }
 
 /// What one path brings to a place where paths meet.
@@ -56,6 +58,11 @@ pub(super) use ensure;
 impl VerifyError {
     pub(super) fn new(pc: u16, problem: impl Into<String>) -> Self {
         VerifyError(Box::new(Report { pc, problem: problem.into(), ..Report::default() }))
+    }
+
+    /// The error that a Java program sees.
+    pub fn java_class(&self) -> &'static str {
+        if self.malformed { "java/lang/ClassFormatError" } else { "java/lang/VerifyError" }
     }
 
     pub(super) fn comparing(mut self, expected: impl Into<String>, found: impl Into<String>) -> Self {

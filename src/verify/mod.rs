@@ -60,7 +60,8 @@ pub fn verify_class<H: Hierarchy>(file: &ClassFile, hierarchy: &mut H) -> Result
     let verdict = match file.major_version {
         ..50 => verify(Rules::Inference),
         // Java 6 introduced stack maps but did not yet insist on them (JVMS 4.10).
-        50 => verify(Rules::TypeChecking).or_else(|_| verify(Rules::Inference)),
+        50 => verify(Rules::TypeChecking)
+            .or_else(|error| if error.malformed { Err(error) } else { verify(Rules::Inference) }),
         _ => verify(Rules::TypeChecking),
     };
     match failure {

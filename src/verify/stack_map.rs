@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::error::{Verified, ensure};
+use super::error::Verified;
 use super::frame::{self, Frame};
 use super::transfer::{Rules, Verifier};
 use super::types::{Type, Types};
 use super::{Flow, VerifyError};
-use crate::classfile::{ClassFile, Code, Member, Opcode, Reader, StackMapFrame, VerificationType};
+use crate::classfile::{ClassFile, Code, FormatError, Member, Opcode, Reader, StackMapFrame, VerificationType};
 
 /// The declared frames, by node.
 pub(super) struct StackMap(pub FxHashMap<usize, Frame>);
@@ -47,12 +47,13 @@ impl Verifier<'_, '_> {
         let mut frames = FxHashMap::default();
         let table = self.file.attribute(&code.attributes, "StackMapTable").filter(|table| !table.is_empty());
         let Some(mut reader) = table.map(Reader::new) else { return Ok(StackMap(frames)) };
-        let entries = reader.table(StackMapFrame::read);
-        let entries = entries.map_err(|error| VerifyError::new(0, error.within("the StackMapTable").to_string()))?;
-        ensure!(reader.remaining() == 0, 0, "the StackMapTable is longer than its contents");
+
+        self.node = 0;
+
         let mut frame = self.entry_frame();
         let mut earliest = 0;
-        for entry in entries {
+        for _ in 0..reader.u2().map_err(|error| self.unreadable(error))? {
+            let entry = StackMapFrame::read(&mut reader).map_err(|error| self.unreadable(error))?;
             let offset = earliest + u32::from(entry.offset_delta);
             let Some(node) = u16::try_from(offset).ok().and_then(|pc| self.flow.node_at(pc)) else {
                 return Err(VerifyError::new(
@@ -63,14 +64,27 @@ impl Verifier<'_, '_> {
             self.node = node;
             self.advance(&mut frame, &entry)?;
             if frame.locals.len() > code.max_locals.into() || frame.stack.len() > code.max_stack.into() {
-                return Err(self.fault("the stack map frame is larger than max_locals and max_stack allow"));
+                return Err(self.malformed("the stack map frame is larger than max_locals and max_stack allow"));
             }
             self.types.charge(16 * frame.words())?;
             frames.insert(node, frame.clone());
             earliest = offset + 1;
         }
         self.node = 0;
+        if reader.remaining() > 0 {
+            return Err(self.malformed("the StackMapTable is longer than its contents"));
+        }
         Ok(StackMap(frames))
+    }
+
+    fn unreadable(&self, error: FormatError) -> VerifyError {
+        self.malformed(error.within("the StackMapTable").to_string())
+    }
+
+    fn malformed(&self, problem: impl Into<String>) -> VerifyError {
+        let mut error = self.fault(problem);
+        error.malformed = true;
+        error
     }
 
     /// Turns `frame` into the one that the next entry declares.
@@ -81,7 +95,7 @@ impl Verifier<'_, '_> {
         }
         for _ in 0..entry.chopped().unwrap_or(0) {
             let Some((rest, _)) = frame::split_last(&frame.locals) else {
-                return Err(self.fault("the stack map frame removes more slots than there are"));
+                return Err(self.malformed("the stack map frame removes more slots than there are"));
             };
             frame.locals.truncate(rest.len());
         }
@@ -104,7 +118,7 @@ impl Verifier<'_, '_> {
             VerificationType::Null => Type::Null,
             VerificationType::UninitializedThis => Type::UninitializedThis,
             VerificationType::Object(index) => match self.file.pool.class_name(index) {
-                "" => return Err(self.fault(format!("the stack map frame names #{index}, which is not a class"))),
+                "" => return Err(self.malformed(format!("the stack map frame names #{index}, which is not a class"))),
                 name => self.types.object(name),
             },
             VerificationType::Uninitialized(pc) => match self.flow.node_at(pc) {

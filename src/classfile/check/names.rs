@@ -25,7 +25,9 @@ impl Names {
     }
 
     fn is_binary_name(self, name: &str) -> bool {
-        self.starts_well(name) && name.split('/').all(|part| self.is_unqualified(part))
+        // HotSpot lets a name in an old file start or end with a slash.
+        let parts = if self.version < 49 && !name.contains("//") { name.trim_matches('/') } else { name };
+        self.starts_well(name) && parts.split('/').all(|part| self.is_unqualified(part))
     }
 
     fn is_field_descriptor(self, text: &str) -> bool {
