@@ -64,7 +64,7 @@ impl Verifier<'_, '_> {
             self.node = node;
             self.advance(&mut frame, &entry)?;
             if frame.locals.len() > code.max_locals.into() || frame.stack.len() > code.max_stack.into() {
-                return Err(self.malformed("the stack map frame is larger than max_locals and max_stack allow"));
+                return Err(self.fault("the stack map frame is larger than max_locals and max_stack allow"));
             }
             self.types.charge(16 * frame.words())?;
             frames.insert(node, frame.clone());

@@ -26,8 +26,8 @@ impl Names {
 
     fn is_binary_name(self, name: &str) -> bool {
         // HotSpot lets a name in an old file start or end with a slash.
-        let parts = if self.version < 49 && !name.contains("//") { name.trim_matches('/') } else { name };
-        self.starts_well(name) && parts.split('/').all(|part| self.is_unqualified(part))
+        let lenient = self.version < 49 && !name.is_empty() && !name.contains("//");
+        self.starts_well(name) && name.split('/').all(|part| self.is_unqualified(part) || (lenient && part.is_empty()))
     }
 
     fn is_field_descriptor(self, text: &str) -> bool {
@@ -50,7 +50,7 @@ impl Names {
 
     pub fn class(self, name: &str) -> Result<(), FormatError> {
         let legal = if name.starts_with('[') { self.is_field_descriptor(name) } else { self.is_binary_name(name) };
-        require!(legal, "Illegal class name \"{name}\"");
+        require!(legal && !name.ends_with('/'), "Illegal class name \"{name}\"");
         Ok(())
     }
 
