@@ -1,0 +1,1 @@
+"""Measures jvmlab beside its peers. Run `python -m benches --list` in the checkout."""
