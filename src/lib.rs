@@ -1,4 +1,5 @@
 //! A Java Virtual Machine for teaching.
 
 pub mod classfile;
+pub mod jasmin;
 pub mod verify;

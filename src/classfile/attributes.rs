@@ -62,7 +62,7 @@ impl BootstrapMethod {
 
 impl ClassFile {
     /// Whether an attribute of this name has a meaning in this file's version (JVMS table 4.7-B).
-    pub(super) fn recognizes(&self, name: &str) -> bool {
+    pub fn recognizes(&self, name: &str) -> bool {
         let since = match name {
             "PermittedSubclasses" => 61,
             "Record" => 60,

@@ -120,6 +120,11 @@ impl<'a> Code<'a> {
     pub fn local_variables(&self) -> Vec<LocalVariable> {
         self.rows("LocalVariableTable", LocalVariable::read).collect()
     }
+
+    /// The rows of `LocalVariableTypeTable`, whose `descriptor` is a generic signature.
+    pub fn generic_variables(&self) -> impl Iterator<Item = LocalVariable> {
+        self.rows("LocalVariableTypeTable", LocalVariable::read)
+    }
 }
 
 /// The rows may be in any order.

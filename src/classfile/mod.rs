@@ -1,5 +1,6 @@
 //! The class file format (JVMS chapter 4): reading it, checking it, and the instruction set.
 
+mod annotation;
 mod attributes;
 mod check;
 mod code;
@@ -8,13 +9,16 @@ mod error;
 mod file;
 pub mod flags;
 mod instruction;
+pub mod javap;
 mod opcode;
 mod pool;
 mod reader;
 mod stack_map;
 mod writer;
 
+pub use annotation::{Annotation, DEEPEST_ANNOTATION, ElementValue};
 pub use attributes::{Attribute, BootstrapMethod, InnerClass};
+pub use check::Names;
 pub use code::{Code, Handler, JASMIN_FILE, JASMIN_LINES, LineNumber, LocalVariable};
 pub use error::FormatError;
 pub use file::{ClassFile, MAGIC, Member, NEWEST_VERSION, OLDEST_VERSION};

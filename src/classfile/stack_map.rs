@@ -27,19 +27,46 @@ pub struct StackMapFrame {
     pub stack: Vec<VerificationType>,
 }
 
+impl<Class> VerificationType<Class> {
+    /// The byte that stands for this kind of type.
+    pub fn tag(&self) -> u8 {
+        match self {
+            Self::Top => 0,
+            Self::Integer => 1,
+            Self::Float => 2,
+            Self::Double => 3,
+            Self::Long => 4,
+            Self::Null => 5,
+            Self::UninitializedThis => 6,
+            Self::Object(_) => 7,
+            Self::Uninitialized(_) => 8,
+        }
+    }
+
+    /// The same type, with its class in another form.
+    pub fn map<Other>(&self, convert: impl FnOnce(&Class) -> Other) -> VerificationType<Other> {
+        match self {
+            Self::Object(class) => VerificationType::Object(convert(class)),
+            Self::Uninitialized(pc) => VerificationType::Uninitialized(*pc),
+            simple => VerificationType::simple(simple.tag()).expect("the other types have no operand"),
+        }
+    }
+
+    /// The type for a tag, if that is one without an operand.
+    pub fn simple(tag: u8) -> Option<Self> {
+        use VerificationType::*;
+        [Top, Integer, Float, Double, Long, Null, UninitializedThis].into_iter().find(|simple| simple.tag() == tag)
+    }
+}
+
 impl VerificationType {
     fn read(reader: &mut Reader) -> Result<Self, FormatError> {
         Ok(match reader.u1()? {
-            0 => Self::Top,
-            1 => Self::Integer,
-            2 => Self::Float,
-            3 => Self::Double,
-            4 => Self::Long,
-            5 => Self::Null,
-            6 => Self::UninitializedThis,
             7 => Self::Object(reader.u2()?),
             8 => Self::Uninitialized(reader.u2()?),
-            tag => return Err(FormatError::Malformed(format!("Unknown verification type {tag}"))),
+            tag => {
+                Self::simple(tag).ok_or_else(|| FormatError::Malformed(format!("Unknown verification type {tag}")))?
+            }
         })
     }
 }

@@ -14,7 +14,7 @@ use super::error::require;
 use super::flags::*;
 use super::{ClassFile, FormatError, Member, descriptor};
 use attributes::Owner;
-use names::Names;
+pub use names::Names;
 
 type Checked = Result<(), FormatError>;
 
