@@ -1,0 +1,102 @@
+"""Source text and bytecode as lines of styled tokens, which the viewer, figures and displays all show."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypedDict
+
+from pygments.lexers.jvm import JasminLexer, JavaLexer
+from pygments.token import Comment, Keyword, Number, String
+
+from jvmlab import Constant, MemberRef
+from jvmlab.view import values
+
+if TYPE_CHECKING:
+    from jvmlab import Instruction, Method
+
+Tokens = list[tuple[str, str]]
+
+_STYLES = ((Comment, "comment"), (Keyword, "keyword"), (String, "string"), (Number, "number"))
+# The lexers take quadratic time on some long texts, which are therefore left plain.
+_MOST_COLOURED = 50_000
+_LONGEST_COLOURED_LINE = 500
+
+
+class Source(TypedDict):
+    """A source file."""
+
+    title: str
+    lines: list[Tokens]
+
+
+class BytecodeRow(TypedDict):
+    """An instruction."""
+
+    pc: int
+    line: int | None
+    tokens: Tokens
+
+
+class Bytecode(TypedDict):
+    """A method's code."""
+
+    title: str
+    rows: list[BytecodeRow]
+
+
+@lru_cache(maxsize=16)
+def source(name: str, text: str) -> Source:
+    """`text`, split where Java ends a line."""
+    plain = [line.expandtabs(4) for line in re.split(r"\r\n|\r|\n", text.rstrip())]
+    if len(text) > _MOST_COLOURED or max(map(len, plain)) > _LONGEST_COLOURED_LINE:
+        return {"title": name, "lines": [[("", line)] for line in plain]}
+    lexer = (JavaLexer if name.endswith(".java") else JasminLexer)(stripnl=False)
+    lines: list[Tokens] = [[]]
+    for token, content in lexer.get_tokens("\n".join(plain)):
+        style = next((style for kind, style in _STYLES if token in kind), "")
+        for position, part in enumerate(content.split("\n")):
+            if position:
+                lines.append([])
+            if part:
+                lines[-1].append((style, part))
+    return {"title": name, "lines": lines[: len(plain)]}
+
+
+def bytecode(method: Method) -> Bytecode:
+    """The instructions of `method`, with constants spelt as in Java."""
+    title = f"{values.signature(method)} · max_stack {method.max_stack} · max_locals {method.max_locals}"
+    rows: list[BytecodeRow] = [{"pc": i.pc, "line": i.line, "tokens": _tokens(i)} for i in method.instructions]
+    return {"title": title, "rows": rows}
+
+
+def pool_entry(instruction: Instruction) -> Constant | None:
+    """The constant that `instruction` names, if any."""
+    return next((operand for operand in instruction.operands if isinstance(operand, Constant)), None)
+
+
+def constant_parts(entry: Constant) -> tuple[str, str]:
+    """A constant in two parts: a member's class and its name, or else the constant's kind and its value."""
+    value = entry.value
+    if isinstance(value, MemberRef):
+        return values.type_name(value.class_name), f".{value.name}{values.parameters(value.descriptor)}"
+    if entry.kind == "Class":
+        return entry.kind, values.type_name(str(value))
+    if entry.kind in ("String", "Integer", "Long", "Float", "Double"):
+        return entry.kind, values.primitive(value, entry.kind.lower())
+    return entry.kind, str(value)
+
+
+def constant_text(entry: Constant) -> str:
+    """A constant on one line: `PrintStream.println(int)`, `"hello"`."""
+    first, second = constant_parts(entry)
+    return first + second if isinstance(entry.value, MemberRef) else second
+
+
+def _tokens(instruction: Instruction) -> Tokens:
+    code = " ".join(str(instruction).partition("//")[0].split())
+    operands = code.partition(instruction.opcode)[2].removeprefix("_w")
+    tokens = [("keyword", instruction.opcode), ("", operands)]
+    if (entry := pool_entry(instruction)) is not None:
+        tokens.append(("string" if entry.kind == "String" else "comment", f"  {constant_text(entry)}"))
+    return tokens
