@@ -2,4 +2,6 @@
 
 pub mod classfile;
 pub mod jasmin;
+#[cfg(feature = "python")]
+mod python;
 pub mod verify;

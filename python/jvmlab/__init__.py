@@ -26,7 +26,7 @@ _EXPORTS = {
         JavaException LimitExceeded Deadlock""",
     "_core": """Result VM Workbench Trace Profile Difference Exploration Outcome
         Step Thread Frame Locals OperandStack Slot JavaObject Heap
-        ClassFile Method Instruction Constant MemberRef
+        ClassFile Members Field Method Attribute Instruction ExceptionHandler BasicBlock ConstantPool Constant MemberRef
         Call Return Throw Unwind Catch Allocate Load Initialize Resolve Collect Switch""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

@@ -128,6 +128,13 @@ impl Opcode {
         Some((Self::ALL[general as usize + offset / 4], offset as u16 % 4))
     }
 
+    /// The number that an opcode such as `iconst_m1` or `fconst_2` pushes.
+    pub fn implied_constant(self) -> Option<i32> {
+        let runs = [Opcode::Dconst0, Opcode::Fconst0, Opcode::Lconst0];
+        let zero = runs.into_iter().find(|&zero| zero <= self).unwrap_or(Opcode::Iconst0);
+        (Opcode::IconstM1..=Opcode::Dconst1).contains(&self).then_some(self as i32 - zero as i32)
+    }
+
     /// The opcode of which this one is only a shorter or longer encoding: `iload` for `iload_1`, `ldc` for `ldc_w`.
     #[inline]
     pub fn general(self) -> Opcode {

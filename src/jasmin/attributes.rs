@@ -78,7 +78,7 @@ impl Attributes {
 
     /// `.parameter [final] [synthetic] [mandated] [NAME]`
     pub fn parameter(&mut self, pool: &mut PoolWriter, statement: &mut Statement) -> Parsed {
-        if self.parameters.len() == u8::MAX.into() {
+        if self.parameters.len() == usize::from(u8::MAX) {
             return Err(statement.last().fault("a method has at most 255 parameters"));
         }
         let flags = statement.access(0) | if statement.accept("mandated") { flags::MANDATED } else { 0 };

@@ -8,6 +8,7 @@ const MOST_FAULTS: usize = 50;
 /// A fault in Jasmin text. `line` and `column` count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    pub file: String,
     pub line: usize,
     pub column: usize,
     pub message: String,
@@ -45,11 +46,12 @@ impl Faults {
         parsed.map_err(|fault| self.add(fault)).ok()
     }
 
-    pub fn into_diagnostics(mut self, text: &str) -> Vec<Diagnostic> {
+    pub fn into_diagnostics(mut self, file: &str, text: &str) -> Vec<Diagnostic> {
         self.0.sort_by_key(|fault| fault.offset);
         let diagnostic = |Fault { offset, message }| {
             let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
             Diagnostic {
+                file: file.to_owned(),
                 line: text[..start].matches('\n').count() + 1,
                 column: text[start..offset].chars().count() + 1,
                 message,

@@ -43,5 +43,5 @@ pub fn assemble(text: &str, file_name: &str, attachments: Attachments) -> Result
     let statements = lexer::statements(&text, &mut faults);
     let mut unit = Unit { file_name: file_name.to_owned(), attachments, faults };
     let classes = unit.classes(&statements);
-    if unit.faults.is_empty() { Ok(classes) } else { Err(unit.faults.into_diagnostics(&text)) }
+    if unit.faults.is_empty() { Ok(classes) } else { Err(unit.faults.into_diagnostics(&unit.file_name, &text)) }
 }

@@ -19,6 +19,10 @@ pub const REFERENCE_KINDS: [&str; 9] = [
     "invokeInterface",
 ];
 
+pub fn reference_kind(kind: u8) -> &'static str {
+    REFERENCE_KINDS.get(usize::from(kind).wrapping_sub(1)).unwrap_or(&"?")
+}
+
 /// A `float` or a `double` as Java's `toString` writes it.
 pub fn java_number<T: Copy + PartialEq + LowerExp + FromStr>(value: T) -> String {
     let shortest = format!("{value:e}");
@@ -86,10 +90,7 @@ pub fn constant(pool: &ConstantPool, index: u16) -> String {
         String(text) => escaped(pool.utf16(text)),
         Fieldref(..) | Methodref(..) | InterfaceMethodref(..) => member(pool, index),
         NameAndType(..) => name_and_type(pool.name_and_type(index)),
-        MethodHandle(kind, target) => {
-            let kind = REFERENCE_KINDS.get(usize::from(kind).wrapping_sub(1)).unwrap_or(&"?");
-            format!("REF_{kind} {}", member(pool, target))
-        }
+        MethodHandle(kind, target) => format!("REF_{} {}", reference_kind(kind), member(pool, target)),
         MethodType(descriptor) => pool.utf8(descriptor).to_owned(),
         Dynamic(bootstrap, rest) | InvokeDynamic(bootstrap, rest) => {
             format!("#{bootstrap}:{}", name_and_type(pool.name_and_type(rest)))

@@ -8,7 +8,7 @@ mod printer;
 mod signature;
 
 pub use code::{instruction, primitive_name};
-pub use constants::{REFERENCE_KINDS, constant, java_number};
+pub use constants::{REFERENCE_KINDS, constant, java_number, reference_kind};
 pub use printer::LONGEST_TEXT;
 
 use super::flags::{self, Location};
