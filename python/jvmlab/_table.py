@@ -9,6 +9,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 from unicodedata import east_asian_width
 
+from jvmlab.view import listings, values
+
 if TYPE_CHECKING:
     from jvmlab._core import Slot, Step
 
@@ -16,7 +18,6 @@ _HEADINGS = ("step", "line", "pc", "instruction", "locals", "operand stack")
 _NUMERIC_COLUMNS = 3
 _WIDEST_COLUMN = 48
 _ROWS_MEASURED = 2_000
-_LONGEST_STRING = 20
 
 
 def rows(steps: Iterable[Step]) -> Iterator[str]:
@@ -53,40 +54,22 @@ def _cells(step: Step) -> tuple[str, ...]:
     frame = step.frame
     variables = [f"{s.index}:{s.name + '=' if s.name else ''}{_text(s)}" for s in frame.locals if s.type != "top"]
     stack = f"[{', '.join(map(_text, frame.stack))}]"
-    return str(step.index), str(step.line or ""), str(step.pc), _instruction(step), " ".join(variables), stack
+    return str(step.index), str(step.line or ""), str(step.pc), _instruction(step), "  ".join(variables), stack
 
 
 def _instruction(step: Step) -> str:
     """As in javap, but with what a constant means in place of its number."""
-    opcode, operands = step.instruction.opcode, step.instruction.operands
-    if operands and hasattr(operands[0], "descriptor") and hasattr(operands[0], "class_name"):
-        return f"{opcode} {operands[0].class_name.rpartition('.')[2]}.{operands[0].name}"
-    code, _, comment = str(step.instruction).partition("//")
-    if opcode.endswith("switch"):
-        return opcode
-    if opcode == "invokedynamic":
-        return f"{opcode} {comment.split(':')[1]}"
-    if opcode.startswith("ldc") and isinstance(operands[0], str) and comment.startswith(" String"):
-        return f"{opcode} {_quoted(operands[0])}"
-    if comment:
-        return f"{opcode} {comment.split(maxsplit=1)[1]}"
-    return " ".join([opcode, *code.partition(opcode)[2].removeprefix("_w").split()])
-
-
-def _quoted(text: str) -> str:
-    short = text if len(text) <= _LONGEST_STRING else text[:_LONGEST_STRING] + "..."
-    return json.dumps(short, ensure_ascii=not short.isprintable())
+    instruction = step.instruction
+    if (entry := listings.pool_entry(instruction)) is not None:
+        return f"{instruction.opcode} {listings.constant_text(entry)}"
+    if instruction.opcode.endswith("switch"):
+        return instruction.opcode
+    return " ".join(str(instruction).split()).removeprefix(f"{instruction.pc}: ")
 
 
 def _text(slot: Slot) -> str:
-    value: Any = slot.value
-    if slot.type not in ("reference", "uninitialized"):
-        return f"{value}{ {'long': 'L', 'float': 'f'}.get(slot.type, '') }"
-    if value is None:
-        return "null"
-    if slot.type == "reference" and value.class_name == "java.lang.String":
-        return _quoted(value.to_python())
-    return f"{value.class_name.rpartition('.')[2]}#{value.id}{'(uninit)' if slot.type == 'uninitialized' else ''}"
+    suffix = {"long": "L", "float": "f", "uninitialized": " (uninitialized)"}.get(slot.type, "")
+    return values.slot_value(slot) + suffix
 
 
 def as_json(step: Step) -> dict[str, Any]:

@@ -119,11 +119,11 @@ def test_the_trace_table(shell, write):
     assert rows[:8] == [
         "step line pc instruction locals operand stack",
         "-- Add.main (depth 1)",
-        "0 3 0 ldc2_w 2l []",
+        "0 3 0 ldc2_w 2 []",
         "1 3 3 lstore_0 [2L]",
         "2 4 4 new Add 0:n=2L []",
-        "3 4 7 dup 0:n=2L [Add#1(uninit)]",
-        "4 4 8 invokespecial Add.<init> 0:n=2L [Add#1(uninit), Add#1(uninit)]",
+        "3 4 7 dup 0:n=2L [Add #1 (uninitialized)]",
+        "4 4 8 invokespecial Add.<init>() 0:n=2L [Add #1 (uninitialized), Add #1 (uninitialized)]",
         "-- Add.<init> (depth 2)",
     ]
     assert rows[-4:] == ["stdout:", "2", "", "13 steps, exit status 0"]
