@@ -1,4 +1,4 @@
-//! The class-file reader and the verifier, against HotSpot.
+//! The class-file reader, the verifier, the assembler and javap's text, against HotSpot and its tools.
 //!
 //! `JVMLAB_SEED` picks other random cases, and `JVMLAB_SCALE` multiplies their number.
 
@@ -8,3 +8,4 @@ mod hotspot;
 mod library;
 mod mutants;
 mod random;
+mod text;

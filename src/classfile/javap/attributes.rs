@@ -14,7 +14,7 @@ impl<'a> Printer<'a> {
         for attribute in attributes {
             let name = self.file.pool.utf8(attribute.name);
             if let Err(error) = self.attribute(name, &mut self.file.reader(attribute), method) {
-                self.line(format_args!("Error: {}", error.within(format_args!("the {name} attribute"))))?;
+                self.error(error.within(format_args!("the {name} attribute")))?;
             }
         }
         Ok(())

@@ -112,9 +112,22 @@ pub fn method_declaration(file: &ClassFile, method: &Member) -> String {
 }
 
 impl Printer<'_> {
+    /// javap complains of flags that mean nothing where they are, as on the classes that jlink makes. This gives them.
+    fn stray_flags(&mut self, flags: u16, location: Location) -> Result<u16, FormatError> {
+        let stray = flags::NAMES.iter().filter(|row| row.2.contains(&location)).fold(flags, |rest, row| rest & !row.0);
+        if stray != 0 {
+            let (place, release) = (format!("{location:?}").to_uppercase(), self.file.major_version - 44);
+            let problem = format!("Unmatched bit position {stray:#x} for location {place}");
+            self.error(format_args!("Access Flags: {problem} for class file format RELEASE_{release}"))?;
+        }
+        Ok(stray)
+    }
+
     fn flags(&mut self, flags: u16, location: Location) -> Printed {
-        let names: Vec<_> = flags::names(flags, location).map(|name| format!("ACC_{}", name.to_uppercase())).collect();
-        self.line(format_args!("flags: ({flags:#06x}) {}", names.join(", ")))
+        let stray = self.stray_flags(flags, location)?;
+        let named = flags::names(flags, location).map(|name| format!("ACC_{}", name.to_uppercase()));
+        let unnamed = (0..16).rev().map(|bit| stray & 1 << bit).filter(|&bit| bit != 0).map(|bit| format!("{bit:#x}"));
+        self.line(format_args!("flags: ({flags:#06x}) {}", named.chain(unnamed).collect::<Vec<_>>().join(", ")))
     }
 
     fn class(&mut self) -> Printed {
@@ -122,6 +135,7 @@ impl Printer<'_> {
         if let Some(source) = file.source_file() {
             self.indented(1, |out| out.line(format_args!("Compiled from \"{source}\"")))?;
         }
+        self.stray_flags(file.flags, Location::Class)?;
         self.line(class_declaration(file))?;
         self.indented(1, Self::header)?;
         self.section("Constant pool:", Self::constant_pool)?;

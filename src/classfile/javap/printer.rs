@@ -50,6 +50,12 @@ impl<'a> Printer<'a> {
         self.line(commented(text, comment))
     }
 
+    /// A complaint about the file, which is never indented.
+    pub fn error(&mut self, problem: impl Display) -> Printed {
+        self.text += &format!("Error: {problem}\n");
+        self.make_room(0)
+    }
+
     pub fn is_indented(&self) -> bool {
         self.depth > 0
     }
