@@ -43,3 +43,12 @@ function filled(made, attributes, children) {
 export function pane(name, title, body) {
   return element("section", { class: `jvm-pane jvm-${name} in-${name}` }, element("header", {}, title), body);
 }
+
+/** JupyterLab, VS Code and Colab each say in their own way which theme they have. */
+export function hostTheme() {
+  const { jpThemeLight, vscodeThemeKind } = document.body.dataset;
+  if (jpThemeLight) return jpThemeLight === "true" ? "light" : "dark";
+  const named = vscodeThemeKind ?? document.documentElement.getAttribute("theme");
+  if (named) return named.includes("light") ? "light" : "dark";
+  return window.matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}

@@ -1,7 +1,7 @@
 // The viewer: keeps the position in a trace, fetches steps from a provider and hands them to the panes.
 import { CodePane } from "./code.js";
 import { Diagram } from "./diagram.js";
-import { element, pane } from "./dom.js";
+import { element, hostTheme, pane } from "./dom.js";
 import { Timeline } from "./timeline.js";
 import { KEYS, Toolbar } from "./toolbar.js";
 
@@ -274,13 +274,4 @@ export class Viewer {
     this.#output.scrollTop = this.#output.scrollHeight;
     this.#diagram.show(state.diagram);
   }
-}
-
-/** JupyterLab, VS Code and Colab each say in their own way which theme they have. */
-function hostTheme() {
-  const { jpThemeLight, vscodeThemeKind } = document.body.dataset;
-  if (jpThemeLight) return jpThemeLight === "true" ? "light" : "dark";
-  const named = vscodeThemeKind ?? document.documentElement.getAttribute("theme");
-  if (named) return named.includes("light") ? "light" : "dark";
-  return window.matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 }
