@@ -1,10 +1,11 @@
-//! Any bytes are refused, or give a class file that every accessor can read.
+//! Any bytes are refused, or give a class file that every accessor, javap and the disassembler can read.
 #![no_main]
 
 use jvmlab::classfile::{ClassFile, Constant};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(file) = ClassFile::parse(bytes.into()) else { return };
+    _ = (jvmlab::classfile::javap::class(&file), jvmlab::jasmin::disassemble(&file));
     let pool = &file.pool;
     for (index, constant) in pool.iter() {
         match constant {

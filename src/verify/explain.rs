@@ -188,7 +188,7 @@ impl Verifier<'_, '_> {
         }
         if value.is_uninitialized() {
             return format!(
-                "call its constructor first: dup, then invokespecial {}/<init>()V",
+                "construct it right after new: dup, then invokespecial {}/<init>()V",
                 self.class_being_made(value)
             );
         }

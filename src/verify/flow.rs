@@ -267,6 +267,7 @@ impl Flow {
                 node += 1;
             }
         }
+        self.check_copies_agree()?;
         let words = usize::from(self.needed_locals) + usize::from(self.needed_stack);
         if self.nodes.iter().filter(|node| node.is_target).count().saturating_mul(words) > MAX_CELLS {
             return Err(explain::too_complex("slots and jump targets"));

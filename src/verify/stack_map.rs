@@ -104,7 +104,7 @@ impl Verifier<'_, '_> {
                 frame::push(words, self.of_written(value)?);
             }
         }
-        frame.this_uninitialized = frame.locals.iter().chain(&frame.stack).any(|&word| word == Type::UninitializedThis);
+        frame.this_uninitialized = frame.locals.contains(&Type::UninitializedThis);
         Ok(())
     }
 

@@ -97,6 +97,21 @@ impl Flow {
         self.subroutines.copy(self.call_made_by(node).unwrap_or(self.nodes[node].call), pc)
     }
 
+    /// An instruction has one depth, whoever calls its subroutine (JVMS 4.9.2).
+    pub(super) fn check_copies_agree(&self) -> Verified {
+        let mut depths = FxHashMap::default();
+        let copies = if self.subroutines.calls.is_empty() { &[] } else { &self.nodes[..] };
+        for &Node { instruction: Instruction { pc, .. }, depth, .. } in copies.iter().filter(|node| node.reachable) {
+            let first = *depths.entry(pc).or_insert(depth);
+            ensure!(
+                first == depth,
+                pc,
+                "the subroutine is called with {first} and with {depth} words on the operand stack"
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn copy_subroutines(&mut self) -> Verified {
         let mut search = Search::default();
         self.subroutines.calls.push(Call::default());

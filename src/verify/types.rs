@@ -227,7 +227,9 @@ impl<'a> Types<'a> {
         }
         let to_interface = self.class(to)?.is_interface();
         if self.is_array(from) {
-            return Ok(self.is_array_interface(to));
+            // HotSpot's old verifier takes an array of a primitive type for an `Object`, so old code may rely on that.
+            let passes_for_object = self.file.major_version <= 50 && self.component(from).is_none();
+            return Ok(self.is_array_interface(to) || (to_interface && passes_for_object));
         }
         // The verifier lets any object pass for an interface. `invokeinterface` checks it when it runs.
         Ok(to_interface || self.lineage(from)?.contains(&to))

@@ -101,3 +101,9 @@ pub fn run(command: &mut Command) -> String {
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// The class file for Jasmin text, or its first fault.
+pub fn assemble(text: &str, file_name: &str) -> Result<Vec<u8>, String> {
+    let classes = jvmlab::jasmin::assemble(text, file_name, &|_| None);
+    classes.map(|mut classes| classes.remove(0).bytes).map_err(|faults| format!("{:?}", faults[0]))
+}

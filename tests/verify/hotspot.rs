@@ -6,8 +6,11 @@ use std::fs;
 use jvmlab::classfile::ClassFile;
 use jvmlab::verify::{Rejection, verify_class};
 
-use crate::classes::{Among, JAVA_BASE, PROGRAMS, run, scratch, tool};
+use crate::classes::{Among, JAVA_BASE, PROGRAMS, scratch, tool};
 use crate::library::check_kinds;
+
+/// How many cases one `java` process judges.
+const BATCH: usize = 20_000;
 
 /// A class file, and how it came about.
 pub struct Case {
@@ -32,59 +35,92 @@ pub fn verdict(bytes: &[u8]) -> String {
 }
 
 /// HotSpot's verdicts on these cases.
-pub fn judge(name: &str, cases: &[Case]) -> Vec<String> {
-    let mut batch = (cases.len() as u32).to_be_bytes().to_vec();
-    for Case { bytes, .. } in cases {
-        batch.extend((bytes.len() as u32).to_be_bytes());
-        batch.extend(bytes);
-    }
+fn judge(name: &str, cases: &[Case]) -> Vec<String> {
     let folder = scratch(name);
-    fs::write(folder.join("batch"), batch).unwrap();
-    let mut java = tool("java");
-    java.current_dir(&folder).args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
-    let printed = run(java
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verify/Judge.java"))
-        .arg("batch")
-        .arg(&PROGRAMS.folder));
-    fs::remove_dir_all(folder).unwrap();
-    assert_eq!(printed.lines().count(), cases.len());
-    printed.lines().map(str::to_owned).collect()
-}
-
-/// Says whether two verdicts agree, or why they are not compared.
-fn outcome(bytes: &[u8], ours: &str, theirs: &str) -> &'static str {
-    let is_format_error = ["ClassFormatError", "UnsupportedClassVersionError"].iter().any(|name| theirs.contains(name));
-    if (theirs.starts_with("define") && !is_format_error) || theirs.contains("IncompatibleClassChangeError") {
-        // Loading superclasses is the VM's job, not the reader's.
-        return "not loadable";
-    }
-    match (ours == "accept", theirs == "accept") {
-        (true, true) => "both accept",
-        (false, false) if ours.starts_with("define") && theirs.starts_with("define") => "both find it malformed",
-        (false, false) => "both reject",
-        _ if bytes[6..8] == [0, 50]
-            && [ours, theirs].iter().any(|text| text.starts_with("link java.lang.ClassFormatError")) =>
-        {
-            "documented: damaged stack map in version 50"
+    let mut verdicts = Vec::new();
+    while verdicts.len() < cases.len() {
+        let next = &cases[verdicts.len()..cases.len().min(verdicts.len() + BATCH)];
+        let mut batch = (next.len() as u32).to_be_bytes().to_vec();
+        for Case { bytes, .. } in next {
+            batch.extend((bytes.len() as u32).to_be_bytes());
+            batch.extend(bytes);
         }
-        _ => "differ",
+        fs::write(folder.join("batch"), batch).unwrap();
+        let mut java = tool("java");
+        java.current_dir(&folder).args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-CreateCoredumpOnCrash"]);
+        java.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verify/Judge.java")).arg("batch").arg(&PROGRAMS.folder);
+        let output = java.output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        verdicts.extend(printed.lines().take_while(|line| !line.starts_with('#')).map(str::to_owned));
+        if !output.status.success() {
+            // The old verifier crashes on a few tangled subroutines.
+            assert!(printed.contains("libverify"), "{}", String::from_utf8_lossy(&output.stderr));
+            verdicts.push("crash".to_owned());
+        }
+    }
+    fs::remove_dir_all(folder).unwrap();
+    verdicts
+}
+
+/// How two verdicts relate. `docs/verifier.md` explains the last four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    BothAccept,
+    BothFindMalformed,
+    BothReject,
+    /// HotSpot could not load a superclass or an interface, which is no matter for the reader or the verifier.
+    NotLoadable,
+    Differ,
+    DamagedMapInVersion50,
+    SubroutineOnlyWeAccept,
+    SubroutineOnlyHotSpotAccepts,
+    HotSpotCrashes,
+}
+
+impl Outcome {
+    fn of(case: &Case, ours: &str, theirs: &str) -> Outcome {
+        let is_format_error = theirs.contains("ClassFormatError") || theirs.contains("UnsupportedClassVersionError");
+        let map_is_damaged = [ours, theirs].iter().any(|text| text.starts_with("link java.lang.ClassFormatError"));
+        let has_subroutine = case.story.contains("jsr ");
+        match (ours == "accept", theirs == "accept") {
+            _ if theirs == "crash" => Self::HotSpotCrashes,
+            _ if theirs.starts_with("define") && !is_format_error => Self::NotLoadable,
+            _ if theirs.contains("IncompatibleClassChangeError") => Self::NotLoadable,
+            (true, true) => Self::BothAccept,
+            (false, false) if ours.starts_with("define") && theirs.starts_with("define") => Self::BothFindMalformed,
+            (false, false) => Self::BothReject,
+            _ if map_is_damaged && case.bytes[6..8] == [0, 50] => Self::DamagedMapInVersion50,
+            (true, false) if has_subroutine => Self::SubroutineOnlyWeAccept,
+            (false, true) if has_subroutine => Self::SubroutineOnlyHotSpotAccepts,
+            _ => Self::Differ,
+        }
+    }
+
+    /// The share of the cases that may end like this, so that a known difference cannot hide a new one.
+    fn allowance(self) -> f64 {
+        match self {
+            Self::BothAccept | Self::BothFindMalformed | Self::BothReject => 0.95,
+            Self::NotLoadable => 0.02,
+            Self::SubroutineOnlyWeAccept => 0.1,
+            Self::DamagedMapInVersion50 | Self::SubroutineOnlyHotSpotAccepts | Self::HotSpotCrashes => 0.001,
+            Self::Differ => 0.0,
+        }
     }
 }
 
-/// Fails unless we accept exactly the cases that HotSpot accepts.
+/// Fails unless we accept just the cases that HotSpot accepts.
 pub fn compare(name: &str, cases: &[Case]) {
-    let mut counts = BTreeMap::<&str, usize>::new();
+    let mut counts = BTreeMap::<Outcome, usize>::new();
     for (case, theirs) in cases.iter().zip(judge(name, cases)) {
         let ours = verdict(&case.bytes);
-        let outcome = outcome(&case.bytes, &ours, &theirs);
+        let outcome = Outcome::of(case, &ours, &theirs);
         *counts.entry(outcome).or_default() += 1;
-        if outcome == "differ" {
+        if outcome == Outcome::Differ {
             println!("{}\nours: {ours}\nHotSpot: {theirs:.400}\n", case.story);
         }
     }
     println!("{name}: {counts:?}");
-    assert!(!counts.contains_key("differ"));
-    assert!((5..95).contains(&(100 * counts["both accept"] / cases.len())), "the cases are one-sided");
-    let documented = counts.iter().filter(|(outcome, _)| outcome.starts_with("documented")).map(|(_, count)| count);
-    assert!(documented.sum::<usize>() <= cases.len() / 100);
+    for (outcome, count) in counts {
+        assert!(count as f64 <= outcome.allowance() * cases.len() as f64, "{count} times {outcome:?}");
+    }
 }

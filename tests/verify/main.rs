@@ -3,9 +3,12 @@
 //! `JVMLAB_SEED` picks other random cases, and `JVMLAB_SCALE` multiplies their number.
 
 mod classes;
+mod flow;
 mod formats;
+mod generated;
 mod hotspot;
 mod library;
+mod messages;
 mod mutants;
 mod random;
 mod text;
