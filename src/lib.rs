@@ -1,7 +1,11 @@
 //! A Java Virtual Machine for teaching.
 
 pub mod classfile;
+pub mod interpreter;
 pub mod jasmin;
+pub mod library;
 #[cfg(feature = "python")]
 mod python;
+pub mod runtime;
 pub mod verify;
+pub mod vm;

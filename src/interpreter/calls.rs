@@ -1,0 +1,148 @@
+//! Calls and returns (JVMS 2.11.8).
+//!
+//! In a call op, `a` is the slot of the first argument, `b` the number of the invoke instruction, and
+//! `c` the resolved method. The callee's frame starts at `a`, and leaves its result there.
+
+use super::dispatch::{arrive, operand, slow};
+use super::fuel;
+use super::objects::{class_of, read_field};
+use crate::runtime::*;
+use crate::with_type;
+
+/// Packs a move between two low slots into half of an op's constant.
+pub fn pack_move(to: u32, from: u32) -> Option<u32> {
+    (to <= 0xffff && from <= 0xffff).then_some(to << 16 | from)
+}
+
+/// Pushes the last arguments that were only loads, packed in `d` and `e`.
+#[inline(always)]
+fn push_arguments<const MOVES: usize>(ip: Ip, fp: Fp) {
+    for packed in [ip.d, ip.e].into_iter().take(MOVES) {
+        fp.set(packed >> 16, fp.get::<i64>(packed & 0xffff));
+    }
+}
+
+#[inline(always)]
+fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
+    if let Some(&Entry::Code { frame_size, ip: start }) = vm.area.entries.get(method.0 as usize) {
+        let (callee, stack) = (fp.callee(ip.a), &mut vm.stack);
+        let (base, depth) = (stack.base_of(callee), stack.frames.len());
+        let fits = base + frame_size as usize <= stack.slots.len();
+        if fits && depth < vm.registers.frame_limit && depth != stack.frames.capacity() {
+            stack.frames.push(Frame {
+                return_to: ip.offset(1),
+                base: base as u32,
+                method,
+                at: 0,
+                phase: Phase::Before,
+            });
+            return arrive(vm, start, callee, fuel - i64::from(ip.cost));
+        }
+    }
+    vm.registers.callee = method;
+    enter_without_frame(vm, ip, fp, fuel)
+}
+
+/// Calls a method that needs no frame, or else asks the run loop.
+#[inline(never)]
+fn enter_without_frame(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    let entry = vm.area.entries.get(vm.registers.callee.0 as usize);
+    let cost = match entry.filter(|_| vm.stack.frames.len() < vm.registers.frame_limit) {
+        Some(&Entry::Empty { cost }) => Some(cost),
+        Some(&Entry::Getter { ty, offset, cost }) => {
+            let value = with_type!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));
+            value.map(|value| fp.set(ip.a, value as i64)).map(|()| cost)
+        }
+        Some(Entry::Leaf(_)) => return enter_leaf(vm, ip, fp, fuel),
+        _ => None,
+    };
+    match cost {
+        Some(cost) => arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost + cost)),
+        None => ask_run_loop(vm, ip, fp, fuel),
+    }
+}
+
+#[inline(never)]
+fn enter_leaf(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    match run_leaf(vm, fp.callee(ip.a)) {
+        Some(work) => arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost) - fuel::of_work(work)),
+        None => ask_run_loop(vm, ip, fp, fuel),
+    }
+}
+
+/// Apart from its caller, whose last call could not be a jump if it had a result to drop.
+#[inline(never)]
+fn run_leaf(vm: &mut State, arguments: Fp) -> Option<u64> {
+    let Entry::Leaf(native) = vm.area.entries[vm.registers.callee.0 as usize] else { return None };
+    let work = native.leaf?(vm, Args(arguments));
+    arguments.set(0, (native.run)(vm, Args(arguments)).ok()? as i64);
+    Some(work)
+}
+
+#[inline(never)]
+fn ask_run_loop(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
+    vm.registers.leave(ip, fuel, Exit::Call)
+}
+
+pub fn invoke_static<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    push_arguments::<MOVES>(ip, fp);
+    enter(vm, ip, fp, fuel, MethodId(ip.c))
+}
+
+/// Calls an instance method that was fixed at linking: `invokespecial`, or one that cannot be overridden.
+pub fn invoke_fixed<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    push_arguments::<MOVES>(ip, fp);
+    if fp.get::<Ref>(ip.a).is_null() { slow(vm, ip, fp, fuel) } else { enter(vm, ip, fp, fuel, MethodId(ip.c)) }
+}
+
+/// `invokevirtual` and `invokeinterface`: the receiver's class selects the method.
+pub fn invoke_selected<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    push_arguments::<MOVES>(ip, fp);
+    enter_selected(vm, ip, fp, fuel, MethodId(ip.c))
+}
+
+#[inline(always)]
+fn enter_selected(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, resolved: MethodId) -> Exit {
+    match class_of(vm, fp.get(ip.a)).and_then(|class| vm.area.selections.latest(class, resolved.0)) {
+        Some(selected) => enter(vm, ip, fp, fuel, MethodId(selected)),
+        None => {
+            vm.registers.callee = resolved;
+            slow(vm, ip, fp, fuel)
+        }
+    }
+}
+
+/// Calls an [adapter](Resolved::Adapter), with the object of handle `e` as one more argument, in slot `d`.
+pub fn invoke_adapter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    let Some(appendix) = vm.heap.try_held(Handle(ip.e)) else { return slow(vm, ip, fp, fuel) };
+    fp.set(ip.d, appendix);
+    enter(vm, ip, fp, fuel, MethodId(ip.c))
+}
+
+/// `MethodHandle.invokeBasic`: calls the method that the library made from the handle's lambda form.
+pub fn invoke_basic(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    let form = read_field(&vm.heap, fp.get(ip.a), vm.known.handle_form as u32);
+    let member = form.and_then(|form| read_field(&vm.heap, form, vm.known.form_entry as u32));
+    match member.and_then(|member| vm.member_method(member)) {
+        Some(method) => enter(vm, ip, fp, fuel, method),
+        None => slow(vm, ip, fp, fuel),
+    }
+}
+
+/// `MethodHandle.linkToStatic` and its kin: calls the `MemberName` in slot `d`, the last argument.
+pub fn link_to<const RECEIVER: bool, const SELECTS: bool>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    match vm.member_method(fp.get(ip.d)).filter(|_| !(RECEIVER && fp.get::<Ref>(ip.a).is_null())) {
+        Some(method) if SELECTS => enter_selected(vm, ip, fp, fuel, method),
+        Some(method) => enter(vm, ip, fp, fuel, method),
+        None => slow(vm, ip, fp, fuel),
+    }
+}
+
+/// Returns `a`, narrowed to the method's return type `T`.
+pub fn return_value<T: Scalar, const CONSTANT: bool>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    if T::SIZE > 0 {
+        fp.set(0, operand::<T, CONSTANT>(ip, fp, ip.a));
+    }
+    let Some(Frame { return_to, .. }) = vm.stack.frames.pop() else { return slow(vm, ip, fp, fuel) };
+    arrive(vm, return_to, fp.caller(return_to.offset(-1).a), fuel - i64::from(ip.cost))
+}

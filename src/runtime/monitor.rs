@@ -1,0 +1,123 @@
+//! Monitors (JVMS 2.11.10, JLS 17.2). Only a monitor that is held takes any memory.
+
+use super::*;
+
+#[derive(Clone)]
+pub struct Lock {
+    pub object: Ref,
+    pub owner: ThreadId,
+    pub entries: u32,
+    /// Some thread may be blocked on it.
+    contended: bool,
+}
+
+pub fn not_owner<T>() -> Result<T> {
+    raise("java/lang/IllegalMonitorStateException", "current thread is not owner")
+}
+
+impl State {
+    /// The lock's index. Locks nest, so the search from the end is short.
+    fn find_lock(&self, object: Ref) -> Option<usize> {
+        if self.heap.is_locked(object) { self.locks.iter().rposition(|lock| lock.object == object) } else { None }
+    }
+
+    fn own_lock(&self, object: Ref) -> Option<usize> {
+        self.find_lock(object).filter(|&index| self.locks[index].owner == self.scheduler.current)
+    }
+
+    pub fn lock_owner(&self, object: Ref) -> Option<ThreadId> {
+        self.find_lock(object).map(|index| self.locks[index].owner)
+    }
+
+    /// Enters the monitor unless another thread holds it.
+    pub fn try_lock(&mut self, object: Ref) -> bool {
+        let owner = self.scheduler.current;
+        match self.find_lock(object).map(|index| &mut self.locks[index]) {
+            Some(lock) if lock.owner == owner => lock.entries = lock.entries.saturating_add(1),
+            Some(lock) => {
+                lock.contended = true;
+                return false;
+            }
+            None => {
+                self.heap.set_locked(object, true);
+                self.locks.push(Lock { object, owner, entries: 1, contended: false });
+            }
+        }
+        true
+    }
+
+    pub fn lock(&mut self, object: Ref) -> Result<()> {
+        if self.try_lock(object) { Ok(()) } else { self.block(Status::Blocked(object), None) }
+    }
+
+    /// Exits the monitor if that is allowed and wakes nobody.
+    pub fn try_unlock(&mut self, object: Ref) -> bool {
+        self.own_lock(object).filter(|&index| !self.locks[index].contended).map(|index| self.exit(index)).is_some()
+    }
+
+    pub fn unlock(&mut self, object: Ref) -> Result<()> {
+        self.own_lock(object).map_or_else(not_owner, |index| {
+            self.exit(index);
+            Ok(())
+        })
+    }
+
+    fn exit(&mut self, index: usize) {
+        self.locks[index].entries -= 1;
+        if self.locks[index].entries == 0 {
+            self.release(index);
+        }
+    }
+
+    /// Every blocked thread may now try again; the schedule decides which one wins.
+    fn release(&mut self, index: usize) -> u32 {
+        let lock = self.locks.remove(index);
+        self.heap.set_locked(lock.object, false);
+        if lock.contended {
+            self.wake_all(|status| status == Status::Blocked(lock.object));
+        }
+        lock.entries
+    }
+
+    /// Releases whatever an ending thread still holds.
+    pub fn release_all(&mut self) {
+        while let Some(index) = self.locks.iter().position(|lock| lock.owner == self.scheduler.current) {
+            self.release(index);
+        }
+    }
+
+    /// The first half of `Object.wait`: releases the monitor and joins its wait set.
+    pub fn wait<T>(&mut self, object: Ref, nanoseconds: Option<u64>) -> Result<T> {
+        let Some(index) = self.own_lock(object) else { return not_owner() };
+        self.thread_mut().saved_entries = self.release(index);
+        self.thread_mut().resuming = true;
+        self.scheduler.tickets += 1;
+        self.block(Status::Waiting { object, ticket: self.scheduler.tickets }, nanoseconds)
+    }
+
+    /// The second half: enters the monitor as many times as before.
+    pub fn end_wait(&mut self, object: Ref) -> Result<()> {
+        self.lock(object)?;
+        let entries = self.thread().saved_entries;
+        self.locks.last_mut().expect("the lock just taken").entries = entries;
+        self.thread_mut().resuming = false;
+        Ok(())
+    }
+
+    /// Moves up to `count` waiting threads, longest waiting first, to the queue for the monitor.
+    pub fn notify(&mut self, object: Ref, count: usize) -> Result<()> {
+        let Some(index) = self.own_lock(object) else { return not_owner() };
+        let waiting = self.live_threads().filter_map(|(id, thread)| match thread.status {
+            Status::Waiting { object: awaited, ticket } if awaited == object => Some((ticket, id)),
+            _ => None,
+        });
+        let mut waiting: Vec<_> = waiting.collect();
+        waiting.sort_unstable();
+        for (_, id) in waiting.into_iter().take(count) {
+            self.set_status(id, Status::Blocked(object), None);
+            self.locks[index].contended = true;
+            self.threads[id.0 as usize].notified = true;
+        }
+        Ok(())
+    }
+}

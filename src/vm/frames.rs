@@ -1,0 +1,212 @@
+//! Pushing and popping the frames that the handlers cannot: natives, synchronized methods, first
+//! calls, and the calls that the VM makes itself.
+
+use super::Vm;
+use crate::classfile::{Opcode, Operand, descriptor, flags};
+use crate::runtime::*;
+use crate::{interpreter, library};
+
+/// On average, a frame may have this many slots.
+const SLOTS_PER_FRAME: usize = 256;
+
+impl Vm {
+    /// Serves the call op at `ip`, in the top frame.
+    pub(super) fn call(&mut self, id: MethodId, ip: Ip) -> Result<()> {
+        let state = &mut self.state;
+        let base = (state.stack.top().base + ip.a) as usize;
+        let method = state.area.method(id);
+        let plain = method.has_code() && method.native.is_none() && !method.is(flags::SYNCHRONIZED);
+        self.check_depth(id, base)?;
+        if self.state.reports_on(self.state.stack.top().method) {
+            self.report_call(id, base);
+        }
+        let state = &mut self.state;
+        if matches!(state.area.entries[id.0 as usize], Entry::RunLoop) {
+            interpreter::prepare_entry(state, id);
+        }
+        // The library's return is reported when its frame comes back here.
+        if plain && !(state.reports_on(state.stack.top().method) && !state.area.is_watched(id)) {
+            self.push_frame(Frame {
+                return_to: ip.offset(1),
+                base: base as u32,
+                method: id,
+                at: 0,
+                phase: Phase::Before,
+            });
+        } else {
+            self.push_continued(id, base, Then::Complete, Ref::NULL);
+        }
+        Ok(())
+    }
+
+    /// Calls a method on the VM's own behalf, above whatever the thread was doing.
+    pub(super) fn upcall(&mut self, call: Upcall) -> Result<()> {
+        let base = self.state.stack.end(&self.state.area);
+        if !call.quiet {
+            self.check_depth(call.method, base)?;
+        }
+        self.push_continued(call.method, base, call.then, call.kept);
+        self.state.stack.slots[base..base + call.arguments.len()].copy_from_slice(&call.arguments);
+        if call.quiet {
+            self.quieten();
+        }
+        Ok(())
+    }
+
+    fn check_depth(&self, id: MethodId, base: usize) -> Result<()> {
+        let (state, limit) = (&self.state, self.state.depth_limit());
+        let too_deep =
+            state.stack.frames.len() >= limit || base > limit.saturating_mul(SLOTS_PER_FRAME).clamp(1 << 20, 1 << 30);
+        if too_deep && state.area.method(id).native.is_none() {
+            Trap::Raise("java/lang/StackOverflowError", None).into()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn push_frame(&mut self, frame: Frame) {
+        let stack = &mut self.state.stack;
+        stack.frames.push(frame);
+        let end = stack.end(&self.state.area);
+        if end > stack.slots.len() {
+            stack.slots.resize(end + 256, 0);
+        }
+    }
+
+    fn push_continued(&mut self, method: MethodId, base: usize, then: Then, kept: Ref) {
+        let (base, step) = (base as u32, self.state.thread().last_step);
+        self.push_frame(Frame { return_to: Ip::run_loop(), base, method, at: 0, phase: Phase::Entering });
+        self.state.stack.continuations.push(Continuation {
+            then,
+            method,
+            base,
+            lock: Ref::NULL,
+            kept,
+            quiet: false,
+            step,
+        });
+    }
+
+    /// Marks the top frame, and all that it calls, as housekeeping.
+    fn quieten(&mut self) {
+        if !std::mem::replace(&mut self.continuation().quiet, true) {
+            self.state.thread_mut().quiet_frames += 1;
+            self.state.settle();
+        }
+    }
+
+    fn continuation(&mut self) -> &mut Continuation {
+        self.state.stack.continuations.last_mut().expect("a frame that the run loop pushed")
+    }
+
+    /// Starts the top frame: takes its monitor, and runs it if it is native.
+    pub(super) fn enter(&mut self) -> Result<()> {
+        let (id, arguments) = (self.state.stack.top().method, Args(self.state.stack.fp()));
+        let method = self.state.area.method(id);
+        let (access, class, native, has_code) = (method.flags, method.class, method.native, method.has_code());
+        if access & flags::SYNCHRONIZED != 0 && self.continuation().lock.is_null() {
+            let object = if access & flags::STATIC != 0 { self.state.mirror(class) } else { arguments.reference(0) };
+            self.state.lock(object)?;
+            self.continuation().lock = object;
+        }
+        let Some(native) = native else {
+            if !has_code {
+                return library::missing_native(&self.state, id).and_then(|value| self.finish_native(value));
+            }
+            self.state.stack.top_mut().phase = Phase::Before;
+            return Ok(());
+        };
+        let work = native.leaf.map_or(0, |work| work(&self.state, arguments));
+        let steps_aside = native.intrinsic && self.state.area.is_watched(id);
+        match if steps_aside { Trap::Bytecode.into() } else { (native.run)(&mut self.state, arguments) } {
+            Ok(value) => {
+                self.state.charge(work);
+                self.finish_native(value)
+            }
+            // The bytecode is charged as the intrinsic would have been, so watching it changes nothing.
+            Err(trap) if matches!(*trap, Trap::Bytecode) => {
+                self.state.charge(work);
+                self.quieten();
+                self.state.stack.top_mut().phase = Phase::Before;
+                Ok(())
+            }
+            Err(trap) => Err(trap),
+        }
+    }
+
+    fn finish_native(&mut self, value: Value) -> Result<()> {
+        self.state.stack.frames.pop();
+        self.resume(Ok(value))
+    }
+
+    /// A frame that the run loop pushed has returned.
+    pub(super) fn returned(&mut self) -> Result<()> {
+        let base = self.continuation().base as usize;
+        self.resume(Ok(self.state.stack.slots[base]))
+    }
+
+    /// Does what was to follow the frame that has just been popped.
+    pub(super) fn resume(&mut self, mut outcome: Outcome) -> Result<()> {
+        let state = &mut self.state;
+        let Continuation { then, method, lock, kept, quiet, step, .. } =
+            state.stack.continuations.pop().expect("a continuation");
+        if quiet {
+            state.thread_mut().quiet_frames -= 1;
+            state.settle();
+        }
+        if !lock.is_null() && state.unlock(lock).is_err() {
+            outcome = Err(state.new_throwable("java/lang/IllegalMonitorStateException", None)?);
+        }
+        // Events from here on are those of the instruction that waited for the frame.
+        if step.is_some() && !matches!(then, Then::Task) && outcome.is_ok() {
+            state.thread_mut().last_step = step;
+        }
+        match (then, outcome) {
+            (Then::Complete, Err(exception)) => Trap::Throw(exception).into(),
+            (Then::Complete, Ok(value)) => {
+                let ty = state.area.method(method).return_type();
+                if state.reports_on(state.stack.top().method)
+                    && !(state.area.is_watched(method) && state.area.method(method).has_code())
+                {
+                    state.report(What::Return { method, value: state.typed(ty, value) });
+                }
+                interpreter::complete(state, value, ty.width());
+                Ok(())
+            }
+            (Then::Native(second_half), _) => {
+                let arguments = Args(state.stack.fp());
+                second_half(state, arguments, outcome, kept).and_then(|value| self.finish_native(value))
+            }
+            (Then::Initialized(classes), _) => self.initializer_ended(classes, outcome.err()),
+            (Then::Loaded(loader, name), _) => library::loader_answered(state, loader, &name, outcome),
+            (Then::Resolved(site), _) => library::library_resolved(state, site, outcome, kept),
+            (Then::Task, _) => self.task_ended(outcome),
+        }
+    }
+
+    fn report_call(&mut self, selected: MethodId, base: usize) {
+        let state = &mut self.state;
+        let (stack, area) = (&state.stack, &state.area);
+        let instruction = &stack.node(area, stack.frames.len() - 1).expect("an invoke instruction").instruction;
+        let Operand::Pool(index) = instruction.operand else { return };
+        let (caller, opcode) = (area.method(stack.top().method), instruction.opcode);
+        let method_type = caller.file().pool.member(index).descriptor;
+        let site = if opcode == Opcode::Invokedynamic {
+            Site::call_site(caller, index, instruction.pc)
+        } else {
+            Site::entry(caller.class, index)
+        };
+        let resolved =
+            if let Some(Resolved::Method(resolved)) = area.resolved.get(&site) { resolved } else { selected };
+        let has_receiver = site.instruction.is_none() && opcode != Opcode::Invokestatic;
+        let receiver =
+            Ref::from_slot(stack.slots[base]).non_null().filter(|_| has_receiver).map(|it| state.sighting(it));
+        let mut slot = base + usize::from(has_receiver);
+        let mut take = |ty: Type| {
+            slot += ty.width();
+            state.typed(ty, stack.slots[slot - ty.width()])
+        };
+        let arguments = descriptor::parameters(method_type).map(|parameter| take(Type::of(parameter))).collect();
+        state.report(What::Call { opcode, site, resolved, selected, receiver, arguments });
+    }
+}
