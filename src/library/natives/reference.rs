@@ -3,6 +3,7 @@
 use crate::runtime::*;
 
 pub const REFERENCE: &[Native] = &[
+    Native::leaf("get0", |vm, args| give(vm.heap.get::<Ref>(args.reference(0), vm.known.referent))),
     Native::leaf("refersTo0", |vm, args| {
         give(vm.heap.get::<Ref>(args.reference(0), vm.known.referent) == args.reference(1))
     }),
