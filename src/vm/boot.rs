@@ -66,6 +66,7 @@ impl Vm {
         self.state.set_static_field(constants, "UNALIGNED_ACCESS", true);
         self.initialize_all(&["java/lang/reflect/Method", "java/lang/ref/Finalizer", "java/lang/Throwable"])?;
         self.call_library(SYSTEM, "initPhase1", "()V", &[])?;
+        self.initialize_all(&["java/lang/invoke/MethodHandleNatives"])?;
         self.call_library(SYSTEM, "initPhase2", "(ZZ)I", &[Argument::Primitive(1); 2])?;
         if !matches!(self.answer, Some(Answer::Primitive(_, 0))) {
             let printed = String::from_utf8_lossy(&self.state.world.console.stderr.since(0)).into_owned();
