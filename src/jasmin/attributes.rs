@@ -1,11 +1,14 @@
 //! The directives that a class, a field and a method have in common.
 
-use super::Attachments;
+use super::class::Unit;
 use super::annotation::Place;
 use super::fault::Parsed;
 use super::operand::Target;
 use super::statement::{Statement, Statements};
 use crate::classfile::{AttributeWriter, PoolWriter, flags, u2s};
+
+/// How many bytes `.attribute` may read for one text.
+const MOST_ATTACHED: usize = 16 << 20;
 
 /// The attributes of one class, member or method body.
 #[derive(Default)]
@@ -42,7 +45,7 @@ impl Attributes {
         target: &mut Target,
         statement: &mut Statement<'a>,
         statements: &mut Statements<'a>,
-        attachments: Attachments,
+        unit: &mut Unit,
     ) -> Parsed<bool> {
         let pool = &mut target.class.pool;
         match statement.last().text {
@@ -52,7 +55,12 @@ impl Attributes {
                 let (name, file) = (statement.text("a name")?, statement.text("a file name")?);
                 let missing =
                     || statement.last().fault(format_args!("the program has no file {file}; load its folder"));
-                self.add(pool, &name, attachments(&file).ok_or_else(missing)?);
+                let bytes = (unit.attachments)(&file).ok_or_else(missing)?;
+                unit.attached += bytes.len();
+                if unit.attached > MOST_ATTACHED {
+                    return Err(statement.last().fault(format_args!("attributes add more than {} MiB", MOST_ATTACHED >> 20)));
+                }
+                self.add(pool, &name, bytes);
             }
             ".annotation" => {
                 let (place, bytes) = target.annotation(statement, statements)?;

@@ -22,6 +22,8 @@ const DIRECTIVES: &str = ".annotation .attribute .bytecode .catch .class .compon
 pub(super) struct Unit<'a> {
     pub file_name: String,
     pub attachments: Attachments<'a>,
+    /// How many bytes `.attribute` has read so far.
+    pub attached: usize,
     pub faults: Faults,
 }
 
@@ -162,7 +164,7 @@ impl<'a> Class<'a, '_> {
             ".method" => self.method(statement)?,
             text if text.starts_with('.') => {
                 let mut target = Target { class: &mut self.writer, version_is_stated: self.version_is_stated };
-                if !self.attributes.read(&mut target, statement, &mut self.statements, self.unit.attachments)? {
+                if !self.attributes.read(&mut target, statement, &mut self.statements, self.unit)? {
                     return Err(self.stray(misplaced(token, "outside a method")));
                 }
             }
@@ -258,7 +260,7 @@ impl<'a> Class<'a, '_> {
         while let Some(own) = self.statements.next_if(is_own) {
             own.whole(|own| {
                 own.start();
-                attributes.read(&mut target, own, &mut self.statements, self.unit.attachments)
+                attributes.read(&mut target, own, &mut self.statements, self.unit)
             })?;
         }
         self.statements.next_if(|tokens| ends(tokens, kind));

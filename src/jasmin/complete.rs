@@ -72,7 +72,10 @@ fn blank_out(body: &mut MethodBody, dead: Range<u16>, pool: &mut PoolWriter) -> 
     let around = |&row: &Handler| {
         [Handler { end_pc: row.end_pc.min(dead.start), ..row }, Handler { start_pc: row.start_pc.max(dead.end), ..row }]
     };
+    // A table that has grown too long is refused when the class is written.
+    if body.handlers.len() <= u16::MAX.into() {
     body.handlers = body.handlers.iter().flat_map(around).filter(|row| row.start_pc < row.end_pc).collect();
+    }
     Frame {
         pc: dead.start,
         locals: Vec::new(),

@@ -10,7 +10,7 @@ use super::lexer::Token;
 use super::operand::Target;
 use super::statement::{Statement, Statements, ends};
 use crate::classfile::{
-    CodeWriter, Handler, JASMIN_LINES, Label, MemberWriter, MethodBody, WriteError, descriptor, flags,
+    CodeWriter, Handler, JASMIN_LINES, Label, MemberWriter, MethodBody, WriteError, descriptor, flags, u2s,
 };
 
 struct Catch<'a> {
@@ -162,7 +162,7 @@ impl<'a> Method<'a, '_> {
                 let owner =
                     if name == ".attribute" && has_begun { &mut self.tables.attributes } else { &mut self.attributes };
                 let mut target = Target { class: self.code.class, version_is_stated: self.version_is_stated };
-                if !owner.read(&mut target, statement, self.statements, self.unit.attachments)? {
+                if !owner.read(&mut target, statement, self.statements, self.unit)? {
                     return Err(misplaced(token, "inside a method"));
                 }
             }
@@ -263,10 +263,10 @@ impl Tables<'_> {
         let written_name = if has_own_source { JASMIN_LINES } else { "LineNumberTable" };
         for (name, rows) in [("LineNumberTable", &self.lines), (written_name, &written)] {
             // A table cannot hold a line past 65,535, and with some rows missing it would give wrong lines.
-            if rows.iter().all(|row| row.1 <= u16::MAX.into()) {
-                for &(pc, line) in rows.iter().filter(|row| row.0 < code.pc()).collect::<Vec<_>>() {
-                    self.attributes.add_row(&mut code.class.pool, name, &[pc as u16, line as u16]);
-                }
+            if !rows.is_empty() && rows.iter().all(|row| row.1 <= u16::MAX.into()) {
+                let before_end = rows.iter().filter(|row| row.0 < code.pc());
+                let items: Vec<_> = before_end.flat_map(|&(pc, line)| [pc as u16, line as u16]).collect();
+                self.attributes.add_rows(&mut code.class.pool, name, items.len() / 2, &u2s(&items));
             }
         }
     }

@@ -41,7 +41,7 @@ pub fn assemble(text: &str, file_name: &str, attachments: Attachments) -> Result
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     let mut faults = Faults::default();
     let statements = lexer::statements(&text, &mut faults);
-    let mut unit = Unit { file_name: file_name.to_owned(), attachments, faults };
+    let mut unit = Unit { file_name: file_name.to_owned(), attachments, attached: 0, faults };
     let classes = unit.classes(&statements);
     if unit.faults.is_empty() { Ok(classes) } else { Err(unit.faults.into_diagnostics(&unit.file_name, &text)) }
 }
