@@ -1,7 +1,7 @@
 //! The directives that a class, a field and a method have in common.
 
-use super::class::Unit;
 use super::annotation::Place;
+use super::class::Unit;
 use super::fault::Parsed;
 use super::operand::Target;
 use super::statement::{Statement, Statements};
@@ -58,7 +58,9 @@ impl Attributes {
                 let bytes = (unit.attachments)(&file).ok_or_else(missing)?;
                 unit.attached += bytes.len();
                 if unit.attached > MOST_ATTACHED {
-                    return Err(statement.last().fault(format_args!("attributes add more than {} MiB", MOST_ATTACHED >> 20)));
+                    return Err(statement
+                        .last()
+                        .fault(format_args!("attributes add more than {} MiB", MOST_ATTACHED >> 20)));
                 }
                 self.add(pool, &name, bytes);
             }

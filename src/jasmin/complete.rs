@@ -74,7 +74,7 @@ fn blank_out(body: &mut MethodBody, dead: Range<u16>, pool: &mut PoolWriter) -> 
     };
     // A table that has grown too long is refused when the class is written.
     if body.handlers.len() <= u16::MAX.into() {
-    body.handlers = body.handlers.iter().flat_map(around).filter(|row| row.start_pc < row.end_pc).collect();
+        body.handlers = body.handlers.iter().flat_map(around).filter(|row| row.start_pc < row.end_pc).collect();
     }
     Frame {
         pc: dead.start,

@@ -40,7 +40,8 @@ def class_html(file: ClassFile) -> str:
         "style": static("theme.css") + _own("inspector.css") + _own("graph.css"),
     }
     data = escape(json.dumps(model, separators=(",", ":")), quote=False).replace("'", "&#39;")
-    return f"<jvmlab-inspector data-model='{data}'>{outline}</jvmlab-inspector><script type=\"module\">{_script()}</script>"
+    inspector = f"<jvmlab-inspector data-model='{data}'>{outline}</jvmlab-inspector>"
+    return f'{inspector}<script type="module">{_script()}</script>'
 
 
 def method_html(method: Method) -> str:

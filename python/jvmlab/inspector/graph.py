@@ -121,7 +121,11 @@ class _Drawing:
     """The blocks' left edge is at x = 0."""
 
     def __init__(
-        self, instructions: list[Instruction], blocks: list[BasicBlock], edges: list[_Edge], stacks: dict[int, list[str]]
+        self,
+        instructions: list[Instruction],
+        blocks: list[BasicBlock],
+        edges: list[_Edge],
+        stacks: dict[int, list[str]],
     ) -> None:
         self._blocks, self._edges, self._types = blocks, edges, stacks
         pcs = [instruction.pc for instruction in instructions]
@@ -153,7 +157,9 @@ class _Drawing:
         sides = [[edge for edge in self._edges if edge.is_backward == backward] for backward in (False, True)]
         leaving = [[edge for edge in side if edge.source == index] for side in sides]
         arriving = [[edge for edge in side if edge.target == index] for side in sides]
-        height = max(least, *((len(out) + bool(into)) * _PORT + _PORT for out, into in zip(leaving, arriving, strict=True)))
+        height = max(
+            least, *((len(out) + bool(into)) * _PORT + _PORT for out, into in zip(leaving, arriving, strict=True))
+        )
         for out, into in zip(leaving, arriving, strict=True):
             for edge in into:
                 edge.end_y = self._tops[index] + 14
@@ -200,7 +206,8 @@ class _Drawing:
         parts += [self._row(instruction, top + _PAD / 2 + number * _ROW) for number, instruction in enumerate(rows)]
         if any(reason == "next" for reason, _ in block.successors):
             x, label = self._code_x + 20, "false" * rows[-1].opcode.startswith("if")
-            arrow = f'<path d="M{x:g} {bottom:g}v{_GAP - 6}"/><path class="head" d="M{x:g} {bottom + _GAP - 1:g}l-4 -8h8z"/>'
+            arrow = f'<path d="M{x:g} {bottom:g}v{_GAP - 6}"/>'
+            arrow += f'<path class="head" d="M{x:g} {bottom + _GAP - 1:g}l-4 -8h8z"/>'
             parts.append(f'<g class="edge">{arrow}{_text(x + 8, bottom + _GAP / 2, label, "small")}</g>')
         return f'<g class="block{" unreachable" * (not block.reachable)}">{"".join(parts)}</g>'
 
@@ -215,6 +222,7 @@ class _Drawing:
             f'<g class="row" data-span="{span.start},{span.stop}"><title>{tooltip}</title>'
             f'<rect x="1" y="{top:g}" width="{self._width - 2:g}" height="{_ROW}"/>'
             f"{_text(self._code_x - _PAD, y, str(instruction.pc), 'muted end')}"
-            f'<text x="{self._code_x:g}" y="{y + _BASELINE:g}"><tspan class="opcode">{opcode}</tspan>{link}{escaped(operands)}</text>'
+            f'<text x="{self._code_x:g}" y="{y + _BASELINE:g}">'
+            f'<tspan class="opcode">{opcode}</tspan>{link}{escaped(operands)}</text>'
             f"{_text(self._stack_x, y, self._stacks.get(instruction.pc, 'unreachable'), 'muted')}</g>"
         )

@@ -129,7 +129,13 @@ class _Builder:
 
     def _attributes(self, attributes: Members[Attribute]) -> list[Item]:
         return [
-            _item(each.name, f"{len(each.bytes):,} bytes", each.span, self._decoded(each), self._attributes(each.attributes))
+            _item(
+                each.name,
+                f"{len(each.bytes):,} bytes",
+                each.span,
+                self._decoded(each),
+                self._attributes(each.attributes),
+            )
             for each in attributes
         ]
 
