@@ -17,7 +17,7 @@ macro_rules! unsafe_natives {
             Native::leaf(concat!("put", $name), put::<$type>),
             Native::leaf(concat!("put", $name, "Volatile"), put::<$type>),
         )* $(
-            Native::leaf(concat!("compareAndSet", $atomic_name), |vm, args| give(exchange::<$atomic>(vm, args)? == args.get(4))),
+            Native::leaf(concat!("compareAndSet", $atomic_name), |vm, args| give(exchange::<$atomic>(vm, args)? == args.get::<$atomic>(4))),
             Native::leaf(concat!("compareAndExchange", $atomic_name), |vm, args| give(exchange::<$atomic>(vm, args)?)),
         )* $($other),*]
     };
