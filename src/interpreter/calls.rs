@@ -48,8 +48,9 @@ fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
 fn enter_without_frame(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
     let entry = vm.area.entries.get(vm.registers.callee.0 as usize);
     let cost = match entry.filter(|_| vm.stack.frames.len() < vm.registers.frame_limit) {
-        Some(&Entry::Empty { cost }) => Some(cost),
-        Some(&Entry::Getter { ty, offset, cost }) => {
+        // Close to an exact stop, the method must run an instruction at a time.
+        Some(&Entry::Empty { cost }) if fuel >= 0 => Some(cost),
+        Some(&Entry::Getter { ty, offset, cost }) if fuel >= 0 => {
             let value = with_type!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));
             value.map(|value| fp.set(ip.a, value as i64)).map(|()| cost)
         }

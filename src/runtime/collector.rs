@@ -95,7 +95,7 @@ impl State {
             self.report(What::Collect { freed: select(false), kept: select(true), used_before, used_after });
         }
         if !self.heap.pending_references.is_null() {
-            self.wake_all(|status| status == Status::AwaitingReferences);
+            self.wake_all(Queue::References);
         }
     }
 

@@ -74,7 +74,7 @@ impl State {
         let lock = self.locks.remove(index);
         self.heap.set_locked(lock.object, false);
         if lock.contended {
-            self.wake_all(|status| status == Status::Blocked(lock.object));
+            self.wake_all(Queue::Monitor(self.heap.id(lock.object)));
         }
         lock.entries
     }
@@ -91,8 +91,7 @@ impl State {
         let Some(index) = self.own_lock(object) else { return not_owner() };
         self.thread_mut().saved_entries = self.release(index);
         self.thread_mut().resuming = true;
-        self.scheduler.tickets += 1;
-        self.block(Status::Waiting { object, ticket: self.scheduler.tickets }, nanoseconds)
+        self.block(Status::Waiting(object), nanoseconds)
     }
 
     /// The second half: enters the monitor as many times as before.
@@ -107,13 +106,8 @@ impl State {
     /// Moves up to `count` waiting threads, longest waiting first, to the queue for the monitor.
     pub fn notify(&mut self, object: Ref, count: usize) -> Result<()> {
         let Some(index) = self.own_lock(object) else { return not_owner() };
-        let waiting = self.live_threads().filter_map(|(id, thread)| match thread.status {
-            Status::Waiting { object: awaited, ticket } if awaited == object => Some((ticket, id)),
-            _ => None,
-        });
-        let mut waiting: Vec<_> = waiting.collect();
-        waiting.sort_unstable();
-        for (_, id) in waiting.into_iter().take(count) {
+        for _ in 0..count {
+            let Some(id) = self.first_in(Queue::Notification(self.heap.id(object))) else { break };
             self.set_status(id, Status::Blocked(object), None);
             self.locks[index].contended = true;
             self.threads[id.0 as usize].notified = true;

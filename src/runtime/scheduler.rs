@@ -7,6 +7,9 @@ use super::*;
 /// A wait of more than a century, in nanoseconds, has no end.
 const FOR_EVER: u64 = 100 * 365 * 24 * 3600 * 1_000_000_000;
 
+/// How long a thread that cannot be preempted sleeps when it yields.
+pub const MOMENT: u64 = 1000;
+
 #[derive(Clone, Default)]
 pub struct Scheduler {
     pub current: ThreadId,
@@ -19,14 +22,25 @@ pub struct Scheduler {
     /// The instruction count at which the foreground thread is preempted, if another is ready.
     quantum_end: u64,
     timers: BTreeSet<(u64, ThreadId)>,
+    /// The threads that wait for something, longest waiting first.
+    queues: BTreeSet<(Queue, u64, ThreadId)>,
+    tickets: u64,
     pub random: Random,
     /// No thread is preempted, and the host chooses whenever there is a choice.
     pub manual: bool,
-    pub(super) tickets: u64,
     /// How many live threads are not daemons.
     pub user_threads: usize,
     /// How many live threads count against the limit: platform threads, then virtual ones.
     pub population: [usize; 2],
+}
+
+/// What several threads can wait for. An object is named by its id, which no collection changes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Queue {
+    Monitor(u32),
+    Notification(u32),
+    AnyClass,
+    References,
 }
 
 /// What [`State::schedule`] found.
@@ -56,10 +70,21 @@ impl State {
         if let Some(old) = std::mem::replace(&mut thread.deadline, deadline) {
             self.scheduler.timers.remove(&(old, id));
         }
-        // A service's timeouts only make it poll, and would hide a deadlock.
-        if let Some(new) = deadline.filter(|&time| time < FOR_EVER && !thread.service) {
+        if let Some(new) = deadline.filter(|&time| time < FOR_EVER) {
             self.scheduler.timers.insert((new, id));
         }
+        let queue = match status {
+            Status::Blocked(object) => Some(Queue::Monitor(self.heap.id(object))),
+            Status::Waiting(object) => Some(Queue::Notification(self.heap.id(object))),
+            Status::AwaitingClass(_) => Some(Queue::AnyClass),
+            Status::AwaitingReferences => Some(Queue::References),
+            _ => None,
+        };
+        self.scheduler.tickets += 1;
+        if let Some((queue, ticket)) = std::mem::replace(&mut thread.place, queue.zip(Some(self.scheduler.tickets))) {
+            self.scheduler.queues.remove(&(queue, ticket, id));
+        }
+        self.scheduler.queues.extend(thread.place.map(|(queue, ticket)| (queue, ticket, id)));
         thread.status = status;
         let (object, code) = (thread.object, thread.java_status());
         if self.thread_of(object).is_some()
@@ -71,6 +96,8 @@ impl State {
 
     /// Stops the running thread until it is woken or `nanoseconds` have passed.
     pub fn block<T>(&mut self, status: Status, nanoseconds: Option<u64>) -> Result<T> {
+        // A service's long timeouts only make it poll, and would hide a deadlock.
+        let nanoseconds = nanoseconds.filter(|&time| time <= MOMENT || !self.thread().service);
         let deadline = nanoseconds.map(|time| self.now().saturating_add(time));
         self.set_status(self.scheduler.current, status, deadline);
         Trap::Block.into()
@@ -78,8 +105,7 @@ impl State {
 
     pub fn wake(&mut self, id: ThreadId) {
         self.set_status(id, Status::Runnable, None);
-        if id == self.scheduler.current {
-        } else if self.threads[id.0 as usize].service {
+        if self.threads[id.0 as usize].service {
             self.scheduler.services.push_back(id);
         } else if id != self.scheduler.foreground {
             if self.scheduler.ready.is_empty() {
@@ -89,11 +115,14 @@ impl State {
         }
     }
 
-    pub fn wake_all(&mut self, waits: impl Fn(Status) -> bool) {
-        for index in 0..self.threads.len() {
-            if waits(self.threads[index].status) {
-                self.wake(ThreadId(index as u32));
-            }
+    pub fn first_in(&self, queue: Queue) -> Option<ThreadId> {
+        let mut rest = self.scheduler.queues.range((queue, 0, ThreadId::MAIN)..);
+        rest.next().filter(|entry| entry.0 == queue).map(|entry| entry.2)
+    }
+
+    pub fn wake_all(&mut self, queue: Queue) {
+        while let Some(id) = self.first_in(queue) {
+            self.wake(id);
         }
     }
 
@@ -120,21 +149,23 @@ impl State {
 
     /// Decides who runs. The current thread has stopped, or is between two instructions.
     pub fn schedule(&mut self) -> Turn {
-        if let Some(service) = self.scheduler.services.pop_front() {
-            self.switch_to(service);
-            return Turn::Go;
-        }
         let foreground = self.scheduler.foreground;
         let can_run = |vm: &State| vm.threads[foreground.0 as usize].status == Status::Runnable;
         while let Some(&(deadline, id)) = self.scheduler.timers.first() {
-            if deadline > self.now() && (can_run(self) || !self.scheduler.ready.is_empty()) {
+            if deadline > self.now()
+                && (can_run(self) || !self.scheduler.ready.is_empty() || !self.scheduler.services.is_empty())
+            {
                 break;
             }
             self.world.idle_time += deadline.saturating_sub(self.now());
             self.wake(id);
         }
+        if let Some(service) = self.scheduler.services.pop_front() {
+            self.switch_to(service);
+            return Turn::Go;
+        }
+        let stays = can_run(self);
         let Scheduler { ready, random, manual, quantum_end, .. } = &mut self.scheduler;
-        let stays = self.threads[foreground.0 as usize].status == Status::Runnable;
         if stays && (ready.is_empty() || *manual || self.counts.instructions < *quantum_end) {
             self.switch_to(foreground);
         } else if ready.is_empty() {

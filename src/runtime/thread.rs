@@ -17,11 +17,8 @@ pub enum Status {
     Runnable,
     /// It wants the monitor of this object.
     Blocked(Ref),
-    /// In `Object.wait`. `notify` wakes the lowest ticket.
-    Waiting {
-        object: Ref,
-        ticket: u64,
-    },
+    /// In `Object.wait` on this object.
+    Waiting(Ref),
     Sleeping,
     Parked,
     /// Another thread is initialising this class.
@@ -68,6 +65,8 @@ pub struct Thread {
     /// Its body has ended, and only the tasks that end a thread remain.
     pub exiting: bool,
     pub status: Status,
+    /// The queue in which it waits, and its ticket there.
+    pub place: Option<(Queue, u64)>,
     /// When, on the virtual clock, it wakes by itself.
     pub deadline: Option<u64>,
     /// The native on top of its stack has blocked once, and is being tried again.
@@ -94,7 +93,7 @@ impl Thread {
     pub(super) fn visit_roots(&mut self, visit: &mut dyn FnMut(&mut Ref)) {
         visit(&mut self.object);
         visit(&mut self.scoped_value_cache);
-        if let Status::Blocked(object) | Status::Waiting { object, .. } = &mut self.status {
+        if let Status::Blocked(object) | Status::Waiting(object) = &mut self.status {
             visit(object);
         }
         for argument in self.tasks.iter_mut().flat_map(|task| &mut task.arguments) {
@@ -111,7 +110,7 @@ impl Thread {
         match self.status {
             Status::Runnable | Status::AwaitingClass(_) | Status::AwaitingReferences => ALIVE | 0x4,
             Status::Blocked(_) => ALIVE | 0x400,
-            Status::Waiting { .. } => waiting | 0x100,
+            Status::Waiting(_) => waiting | 0x100,
             Status::Sleeping => waiting | 0x40,
             Status::Parked => waiting | 0x200,
             Status::Terminated => 0x2,

@@ -34,10 +34,10 @@ fn describe_wait(vm: &State, thread: &Thread) -> String {
         Status::Blocked(object) => {
             format!("waits for the monitor of {}{}", name(vm, object), held_by(vm.lock_owner(object)))
         }
-        Status::Waiting { object, .. } if is_a(object, "java/lang/Thread") => {
+        Status::Waiting(object) if is_a(object, "java/lang/Thread") => {
             format!("waits for \"{}\" to end", vm.text(vm.field(object, "name")))
         }
-        Status::Waiting { object, .. } => format!("waits for a notify on {}", name(vm, object)),
+        Status::Waiting(object) => format!("waits for a notify on {}", name(vm, object)),
         Status::AwaitingClass(class) => format!("waits for {} to be initialised", vm.area.class(class).binary_name()),
         Status::Sleeping => "sleeps for ever".to_string(),
         _ => match vm.field::<Ref>(thread.object, "parkBlocker").non_null() {

@@ -27,7 +27,7 @@ impl Vm {
                     }
                     Stage::Initializing(_) => {
                         waiting.iter().for_each(|&class| state.area.state_mut(class).stage = Stage::Linked);
-                        wake_waiters(state);
+                        state.wake_all(Queue::AnyClass);
                         return state.block(Status::AwaitingClass(class), None);
                     }
                     _ => {
@@ -79,7 +79,7 @@ impl Vm {
     fn fail(&mut self, classes: &[ClassId], cause: Handle) {
         classes.iter().for_each(|&class| self.state.area.state_mut(class).stage = Stage::Erroneous(cause));
         interpreter::unlink_provisional(&mut self.state);
-        wake_waiters(&mut self.state);
+        self.state.wake_all(Queue::AnyClass);
     }
 }
 
@@ -89,11 +89,7 @@ fn succeed(vm: &mut State, waiting: &mut Vec<ClassId>) {
     if waiting.is_empty() && !vm.stack.continuations.iter().any(initializing) {
         vm.area.provisional.clear();
     }
-    wake_waiters(vm);
-}
-
-fn wake_waiters(vm: &mut State) {
-    vm.wake_all(|status| matches!(status, Status::AwaitingClass(_)));
+    vm.wake_all(Queue::AnyClass);
 }
 
 /// A class needs its superclass, and those superinterfaces that have default methods. An interface needs none.

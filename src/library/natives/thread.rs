@@ -17,10 +17,7 @@ pub const THREAD: &[Native] = &[
     Native::new("start0", start),
     Native::new("sleepNanos0", sleep),
     Native::new("interrupt0", interrupt),
-    Native::new("yield0", |vm, _| {
-        vm.end_quantum();
-        give(())
-    }),
+    Native::new("yield0", give_way),
     Native::leaf("holdsLock", |vm, args| give(vm.lock_owner(args.object(0)?) == Some(vm.scheduler.current))),
     Native::leaf("getNextThreadIdOffset", |_, _| give(NativeMemory::THREAD_IDS as i64)),
     Native::new("getThreads", |vm, _| {
@@ -93,6 +90,17 @@ fn sleep(vm: &mut State, args: Args) -> Result<Value> {
     vm.block(Status::Sleeping, Some(args.long(0).max(0) as u64))
 }
 
+/// Housekeeping is never preempted, so it must really stop if it spins until another thread is done.
+fn give_way(vm: &mut State, _: Args) -> Result<Value> {
+    if !vm.is_quiet() {
+        vm.end_quantum();
+    } else if !std::mem::take(&mut vm.thread_mut().resuming) {
+        vm.thread_mut().resuming = true;
+        return vm.block(Status::Sleeping, Some(MOMENT));
+    }
+    give(())
+}
+
 pub fn wait(vm: &mut State, args: Args) -> Result<Value> {
     let (object, milliseconds) = (args.reference(0), args.long(1));
     if vm.thread().resuming {
@@ -124,7 +132,7 @@ pub fn unpark(vm: &mut State, args: Args) -> Result<Value> {
 }
 
 fn interrupt(vm: &mut State, args: Args) -> Result<Value> {
-    wake(vm, args.reference(0), |status| matches!(status, Status::Parked | Status::Sleeping | Status::Waiting { .. }))
+    wake(vm, args.reference(0), |status| matches!(status, Status::Parked | Status::Sleeping | Status::Waiting(_)))
 }
 
 /// Gives a thread the permit, and wakes it if it waits in a way that this ends.
