@@ -1,6 +1,8 @@
 """The class-file model."""
 
+import contextlib
 import pickle
+import random
 from pathlib import Path
 
 import pytest
@@ -112,3 +114,17 @@ def test_unbalanced_code_is_listed_but_has_no_graph():
         _ = method.needed_stack
     assert caught.value.line == 13
     assert "Underflow.j:13" in method._repr_html_()
+
+
+def test_a_damaged_file_is_shown_or_refused_with_an_error_of_ours():
+    originals = [file.bytes for file in jvmlab.load(Path(__file__).with_name("Everything.j")).classes.values()]
+    choose, shown = random.Random(1), 0
+    for _ in range(3000):
+        data = bytearray(choose.choice(originals))
+        # Most of a file is its constant pool, where nearly any change is refused at once.
+        data[choose.randrange(len(data) * 2 // 3, len(data))] = choose.choice([0, 1, 2, choose.randrange(256)])
+        with contextlib.suppress(jvmlab.Error):
+            file = jvmlab.ClassFile(bytes(data))
+            shown += file.javap().count("\n") > 10 and "<jvmlab-inspector" in file._repr_html_()
+            jvmlab.assemble(file.jasmin())
+    assert shown > 500
