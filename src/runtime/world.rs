@@ -9,6 +9,7 @@ pub const EPOCH: u64 = 1_767_225_600 * 1_000_000_000;
 pub struct World {
     pub console: Console,
     pub files: Files,
+    pub codecs: Codecs,
     /// The bytes written so far, to the console and to files.
     pub written: u64,
     /// The nanoseconds that the clock has skipped while every thread slept.

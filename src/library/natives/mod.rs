@@ -35,7 +35,6 @@ pub fn of(class_name: &str) -> Option<&'static [Native]> {
         "java/lang/StackTraceElement" => throwable::STACK_TRACE_ELEMENT,
         "java/lang/String" => object::STRING,
         "java/lang/System" => system::SYSTEM,
-        "java/lang/Terminator" => const { &[Native::new("setup()V", nothing)] },
         "java/lang/Thread" => thread::THREAD,
         "java/lang/Throwable" => throwable::THROWABLE,
         "java/lang/invoke/MethodHandleNatives" => method_handles::NATIVES,

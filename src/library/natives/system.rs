@@ -1,6 +1,7 @@
 //! `System`, `Runtime` and the library's questions about the VM.
 
 use super::{array, nothing};
+use crate::library::platform;
 use crate::runtime::*;
 
 /// What a program reads of its platform, which is the same everywhere.
@@ -58,6 +59,8 @@ pub const SYSTEM: &[Native] = &[
 
 pub const RUNTIME: &[Native] = &[
     Native::new("availableProcessors", |_, _| give(4)),
+    Native::new("load0(Ljava/lang/Class;Ljava/lang/String;)V", platform::load_library),
+    Native::new("loadLibrary0(Ljava/lang/Class;Ljava/lang/String;)V", platform::load_library),
     Native::new("maxMemory", |vm, _| give(vm.limits.heap as i64)),
     Native::new("totalMemory", |vm, _| give(vm.limits.heap as i64)),
     Native::new("freeMemory", |vm, _| give(vm.heap.free().min(vm.limits.heap) as i64)),

@@ -59,6 +59,7 @@ pub const RANDOM_ACCESS: &[Native] = &[
 pub const CHANNEL: &[Native] = &[
     Native::new("read", read_bytes),
     Native::new("write", write_bytes),
+    Native::new("available", available),
     Native::new("position", position),
     Native::new("seek", seek),
     Native::new("length", length),

@@ -28,6 +28,8 @@ public final class Descriptors {
 
     public static native void write(FileDescriptor file, byte[] bytes, int offset, int length) throws IOException;
 
+    public static native int available(FileDescriptor file) throws IOException;
+
     public static native long position(FileDescriptor file) throws IOException;
 
     public static native void seek(FileDescriptor file, long position) throws IOException;
