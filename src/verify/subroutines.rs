@@ -14,8 +14,8 @@ use crate::classfile::{Instruction, Opcode, Operand};
 const MAX_NODES: usize = 1 << 17;
 /// How deep subroutines may call each other.
 const MAX_NESTING: usize = 64;
-/// The most edges that are followed to find the subroutines' bodies.
-const MAX_WORK: usize = 1 << 24;
+/// The most work spent on finding bodies, where looking at a handler counts 1 and following an edge 16.
+const MAX_WORK: usize = 1 << 28;
 
 /// The calls in one method. Call 0 is the method itself; without a `jsr` the list is empty.
 #[derive(Debug, Default)]
@@ -172,7 +172,7 @@ impl Flow {
         let mut reached = FxHashSet::default();
         let mut pending = vec![entry];
         while let Some(node) = pending.pop() {
-            search.work += 1;
+            search.work += 16;
             let Some(Node { instruction, .. }) = self.nodes[..self.originals].get(node) else { continue };
             let claimed = call.is_some_and(|call| self.subroutines.owner(call, instruction.pc).is_some());
             if claimed || !reached.insert(node) {
