@@ -30,8 +30,13 @@ fn skeleton(random: &mut Rng, subroutines: bool) -> (String, Vec<&'static str>) 
 }
 
 fn source(version: u16, head: &str, lines: &[&str]) -> String {
-    let class = ".class Sample\n.super java/util/AbstractList\n.implements java/lang/Runnable\n.field count I";
-    format!(".bytecode {version}.0\n{class}\n{head}\n{}\n.end method\n", lines.join("\n").replace(" | ", "\n"))
+    let signature = head.split_whitespace().nth(1).unwrap();
+    let construction = if signature.starts_with("<init>") { "" } else { " | dup | invokespecial Sample/<init>()V" };
+    let class = include_str!("Sample.j")
+        .replace("$METHOD", &format!("{head}\n{}\n.end method", lines.join("\n")))
+        .replace("$RECEIVER", &format!("new Sample{construction}"))
+        .replace("$SIGNATURE", signature);
+    format!(".bytecode {version}.0\n{}", class.replace(" | ", "\n"))
 }
 
 /// Whether no more code is dead than in a skeleton, whose subroutines have no callers yet.
@@ -42,7 +47,7 @@ fn is_alive(bytes: &[u8], subroutines: bool) -> bool {
     dead.map(|block| block.nodes.len()).sum::<usize>() <= if subroutines { 4 } else { 0 }
 }
 
-fn grow(version: u16, subroutines: bool, count: usize) -> Vec<Case> {
+pub fn grow(version: u16, subroutines: bool, count: usize) -> Vec<Case> {
     let edits: Vec<_> = VOCABULARY
         .lines()
         .filter(|edit| subroutines || !(edit.starts_with("jsr") || edit.starts_with("ret ")))

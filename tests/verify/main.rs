@@ -11,4 +11,5 @@ mod library;
 mod messages;
 mod mutants;
 mod random;
+mod running;
 mod text;

@@ -91,7 +91,7 @@ fn mutate_structure(file: &ClassFile, bytes: &mut Vec<u8>, random: &mut Rng) -> 
 }
 
 /// Mutants of the project's programs, restamped with any of these versions that they are legal in.
-fn mutants(versions: &[u16], count: usize) -> Vec<Case> {
+pub fn mutants(versions: &[u16], count: usize) -> Vec<Case> {
     let restamped =
         PROGRAMS.by_name.values().flat_map(|file| versions.iter().map(|&major| with_version(file.bytes(), major)));
     let originals: Vec<_> = restamped
@@ -113,11 +113,11 @@ fn mutants(versions: &[u16], count: usize) -> Vec<Case> {
 }
 
 #[test]
-fn mutants_with_stack_maps() {
+pub fn mutants_with_stack_maps() {
     compare("type-checked", &mutants(&[51, 52, 55, 61, 69], cases(5000)));
 }
 
 #[test]
-fn mutants_of_old_versions() {
+pub fn mutants_of_old_versions() {
     compare("inferred", &mutants(&[45, 48, 49, 50], cases(5000)));
 }
