@@ -127,6 +127,7 @@ impl Verifier<'_, '_> {
             _ => &["Methodref"],
         })?;
         let method = self.file.pool.member(self.instruction().pool_index());
+        self.types.charge(method.descriptor.len())?;
         if method.name == "<init>" {
             if opcode != Invokespecial {
                 return Err(self.fault(format!("{opcode} cannot call a constructor")).with_fix("use invokespecial"));

@@ -22,7 +22,7 @@ impl Verifier<'_, '_> {
             _ => {
                 // A constructor may set its own class's fields early, as inner classes do with `this$0`.
                 let receiver = frame.stack.iter().rev().nth(value.width());
-                if receiver == Some(&Type::UninitializedThis) && self.declares(field) {
+                if receiver == Some(&Type::UninitializedThis) && self.declares(field)? {
                     return self.apply(frame, &[Need::Uninitialized, Need::Value(value)], None);
                 }
                 (self.operands(frame, &[owner, Need::Value(value)])?, None)
@@ -34,10 +34,11 @@ impl Verifier<'_, '_> {
         self.replace(frame, base, result)
     }
 
-    fn declares(&self, field: MemberRef) -> bool {
+    fn declares(&mut self, field: MemberRef) -> Verified<bool> {
+        self.types.charge(self.file.fields.len())?;
         let pool = &self.file.pool;
         let mut own = self.file.fields.iter().map(|own| (pool.utf8(own.name), pool.utf8(own.descriptor)));
-        field.class_name == self.file.name() && own.any(|own| own == (field.name, field.descriptor))
+        Ok(field.class_name == self.file.name() && own.any(|own| own == (field.name, field.descriptor)))
     }
 
     pub(super) fn invoke(&mut self, frame: &mut Frame) -> Verified {

@@ -111,6 +111,7 @@ impl<'a> Types<'a> {
 
     fn intern(&mut self, name: &str) -> Name {
         let Some(names) = &mut self.names else { return OBJECT };
+        self.budget = self.budget.saturating_sub(name.len() / 8);
         Name(names.get_index_of(name).unwrap_or_else(|| names.insert_full(name.into()).0) as u32)
     }
 
