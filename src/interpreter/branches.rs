@@ -1,6 +1,6 @@
 //! Conditional branches and switches (JVMS 2.11.7). Each jumps by `c` bytes.
 
-use super::dispatch::{jump, next, operand};
+use super::dispatch::{Meaning, handler, jump, next, operand};
 use crate::classfile::Opcode::{self, *};
 use crate::runtime::{Exit, Fp, Handler, Ip, Scalar, State, Type};
 
@@ -47,19 +47,21 @@ macro_rules! with_condition {
 pub(super) use with_condition;
 
 /// Compares `a` with `b` or a constant.
-fn branch<T, const WHEN: Condition, const CONSTANT: bool>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit
-where
-    T: Scalar + PartialOrd,
-{
-    let taken = holds::<T, WHEN>(fp.get(ip.a), operand::<T, CONSTANT>(ip, fp, ip.b));
-    if taken { jump(vm, ip, fp, fuel) } else { next(vm, ip, fp, fuel) }
+pub struct Branch<T, const WHEN: Condition, const CONSTANT: bool>(T);
+
+impl<T: Scalar + PartialOrd, const WHEN: Condition, const CONSTANT: bool> Meaning for Branch<T, WHEN, CONSTANT> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        let taken = holds::<T, WHEN>(fp.get(ip.a), operand::<T, CONSTANT>(ip, fp, ip.b));
+        if taken { jump(vm, ip, fp, fuel) } else { next::<Next>(vm, ip, fp, fuel) }
+    }
 }
 
 /// The handlers of a branch, for a second operand in a slot and for a constant one. References
 /// compare as `int`s.
 pub fn handlers(ty: Type, condition: Condition) -> [Handler; 2] {
     fn of<T: Scalar + PartialOrd, const WHEN: Condition>() -> [Handler; 2] {
-        [branch::<T, WHEN, false>, branch::<T, WHEN, true>]
+        [handler::<Branch<T, WHEN, false>>, handler::<Branch<T, WHEN, true>>]
     }
     match ty {
         Type::Float => with_condition!(condition, WHEN => of::<f32, WHEN>(); 1 2 3 4 6 9 11 12 13 14),

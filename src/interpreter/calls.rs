@@ -3,7 +3,7 @@
 //! In a call op, `a` is the slot of the first argument, `b` the number of the invoke instruction, and
 //! `c` the resolved method. The callee's frame starts at `a`, and leaves its result there.
 
-use super::dispatch::{arrive, operand, slow};
+use super::dispatch::{Meaning, arrive, handler, next, operand, slow};
 use super::fuel;
 use super::objects::{class_of, read_field};
 use crate::runtime::*;
@@ -18,7 +18,7 @@ pub fn pack_move(to: u32, from: u32) -> Option<u32> {
 #[inline(always)]
 fn push_arguments<const MOVES: usize>(ip: Ip, fp: Fp) {
     for packed in [ip.d, ip.e].into_iter().take(MOVES) {
-        fp.set(packed >> 16, fp.get::<i64>(packed & 0xffff));
+        fp.copy(packed >> 16, packed & 0xffff);
     }
 }
 
@@ -26,9 +26,10 @@ fn push_arguments<const MOVES: usize>(ip: Ip, fp: Fp) {
 fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
     if let Some(&Entry::Code { frame_size, ip: start }) = vm.area.entries.get(method.0 as usize) {
         let (callee, stack) = (fp.callee(ip.a), &mut vm.stack);
-        let (base, depth) = (stack.base_of(callee), stack.frames.len());
-        let fits = base + frame_size as usize <= stack.slots.len();
-        if fits && depth < vm.registers.frame_limit && depth != stack.frames.capacity() {
+        let base = stack.base_of(callee);
+        if base + frame_size as usize <= stack.slots.len() && stack.frames.len() < vm.registers.frame_limit {
+            // SAFETY: `execute` keeps the limit within the capacity. This spares `push` its own test.
+            unsafe { std::hint::assert_unchecked(stack.frames.len() != stack.frames.capacity()) };
             stack.frames.push(Frame {
                 return_to: ip.offset(1),
                 base: base as u32,
@@ -85,21 +86,52 @@ fn ask_run_loop(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
     vm.registers.leave(ip, fuel, Exit::Call)
 }
 
-pub fn invoke_static<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    push_arguments::<MOVES>(ip, fp);
-    enter(vm, ip, fp, fuel, MethodId(ip.c))
+pub struct InvokeStatic<const MOVES: usize>;
+
+impl<const MOVES: usize> Meaning for InvokeStatic<MOVES> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        push_arguments::<MOVES>(ip, fp);
+        enter(vm, ip, fp, fuel, MethodId(ip.c))
+    }
 }
 
 /// Calls an instance method that was fixed at linking: `invokespecial`, or one that cannot be overridden.
-pub fn invoke_fixed<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    push_arguments::<MOVES>(ip, fp);
-    if fp.get::<Ref>(ip.a).is_null() { slow(vm, ip, fp, fuel) } else { enter(vm, ip, fp, fuel, MethodId(ip.c)) }
+pub struct InvokeFixed<const MOVES: usize>;
+
+impl<const MOVES: usize> Meaning for InvokeFixed<MOVES> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        push_arguments::<MOVES>(ip, fp);
+        if fp.get::<Ref>(ip.a).is_null() { slow(vm, ip, fp, fuel) } else { enter(vm, ip, fp, fuel, MethodId(ip.c)) }
+    }
+}
+
+/// A constructor's call of one that does nothing, as `Object`'s does. Its receiver cannot be null.
+pub struct InvokeEmpty;
+
+impl Meaning for InvokeEmpty {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        if let Some(&Entry::Empty { cost }) = vm.area.entries.get(ip.c as usize)
+            && fuel >= i64::from(ip.cost + cost)
+            && vm.stack.frames.len() < vm.registers.frame_limit
+        {
+            return next::<Next>(vm, ip, fp, fuel - i64::from(ip.cost + cost));
+        }
+        handler::<InvokeFixed<1>>(vm, ip, fp, fuel)
+    }
 }
 
 /// `invokevirtual` and `invokeinterface`: the receiver's class selects the method.
-pub fn invoke_selected<const MOVES: usize>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    push_arguments::<MOVES>(ip, fp);
-    enter_selected(vm, ip, fp, fuel, MethodId(ip.c))
+pub struct InvokeSelected<const MOVES: usize>;
+
+impl<const MOVES: usize> Meaning for InvokeSelected<MOVES> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        push_arguments::<MOVES>(ip, fp);
+        enter_selected(vm, ip, fp, fuel, MethodId(ip.c))
+    }
 }
 
 #[inline(always)]
@@ -140,10 +172,15 @@ pub fn link_to<const RECEIVER: bool, const SELECTS: bool>(vm: &mut State, ip: Ip
 }
 
 /// Returns `a`, narrowed to the method's return type `T`.
-pub fn return_value<T: Scalar, const CONSTANT: bool>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    if T::SIZE > 0 {
-        fp.set(0, operand::<T, CONSTANT>(ip, fp, ip.a));
+pub struct Return<T, const CONSTANT: bool>(T);
+
+impl<T: Scalar, const CONSTANT: bool> Meaning for Return<T, CONSTANT> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        if T::SIZE > 0 {
+            fp.set(0, operand::<T, CONSTANT>(ip, fp, ip.a));
+        }
+        let Some(Frame { return_to, .. }) = vm.stack.frames.pop() else { return slow(vm, ip, fp, fuel) };
+        arrive(vm, return_to, fp.caller(return_to.offset(-1).a), fuel - i64::from(ip.cost))
     }
-    let Some(Frame { return_to, .. }) = vm.stack.frames.pop() else { return slow(vm, ip, fp, fuel) };
-    arrive(vm, return_to, fp.caller(return_to.offset(-1).a), fuel - i64::from(ip.cost))
 }

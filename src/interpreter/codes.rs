@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{fuel, translate::translate};
+use super::{fuel, pairs, translate::translate};
 use crate::classfile::Opcode::*;
 use crate::classfile::{Operand, flags};
 use crate::runtime::*;
@@ -71,12 +71,11 @@ fn trivial_entry(vm: &State, method: &Method) -> Option<Entry> {
 pub fn patch(vm: &mut State, method: MethodId, form: Form, index: usize, op: Op) {
     let forms = vm.area.translations.get_mut(&method).expect("a translated method");
     let code = forms[form as usize].as_mut().expect("a translated form");
-    if let Some(own) = Arc::get_mut(code) {
-        own.ops[index] = op;
-    } else {
-        let shared = code.clone();
-        Arc::make_mut(code).ops[index] = op;
-        let own = code.clone();
+    let shared = Arc::get_mut(code).is_none().then(|| code.clone());
+    let own = Arc::make_mut(code);
+    (own.ops[index], own.kinds[index]) = (op, pairs::kind(op.handler));
+    (index.saturating_sub(1)..=index).for_each(|index| pairs::join(own, index));
+    if let Some((shared, own)) = shared.map(|shared| (shared, code.clone())) {
         redirect_returns(vm, |_, _, ip| shared.index_of(ip).map(|index| own.ip(index)));
     }
     prepare_entry(vm, method);

@@ -6,7 +6,8 @@
 
 use std::sync::Arc;
 
-use super::{calls, dispatch, fuel, moves};
+use super::dispatch::{Jump, Tick, handler};
+use super::{calls, fuel, moves, pairs};
 use crate::classfile::Opcode::{self, *};
 use crate::runtime::{Code, CodeMap, Form, Handler, Op, OpOrigin, Source};
 use crate::verify::{Flow, Node};
@@ -78,11 +79,11 @@ impl<'a> Emitter<'a> {
             self.flush();
             let before = index.checked_sub(1).map(|before| &self.flow.nodes[before]);
             if self.map.unpaid[index] == 0 && before.is_some_and(|it| it.reachable && !pays(it.instruction.opcode)) {
-                self.emit_jump(Op::new(dispatch::jump, 0, 0, 0), index, 0);
+                self.emit_jump(Op::new(handler::<Jump>, 0, 0, 0), index, 0);
             }
             // A pause must be able to tell from the op at which instruction it has arrived.
             if self.arrival.is_some() {
-                self.emit(Op::new(dispatch::next, 0, 0, 0));
+                self.emit(Op::new(handler::<moves::Nothing>, 0, 0, 0));
             }
             self.arrival = Some(index);
         }
@@ -93,7 +94,7 @@ impl<'a> Emitter<'a> {
         self.deferred_before = start..self.map.deferred.len() as u32;
         if !self.folds {
             let watched = self.map.weight == fuel::weight(true);
-            self.emit(Op::new(dispatch::tick, if watched { node.instruction.opcode as u32 } else { 255 }, 0, 0));
+            self.emit(Op::new(handler::<Tick>, if watched { node.instruction.opcode as u32 } else { 255 }, 0, 0));
         }
         self.map.ops[index] = Some(self.ops.len() as u32);
         Some(node)
@@ -140,7 +141,9 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn emit_move(&mut self, to: u32, from: Source) {
-        self.emit(Self::choose([moves::copy, moves::constant], from, |handler, from| Op::new(handler, to, from, 0)));
+        self.emit(Self::choose([handler::<moves::Move>, handler::<moves::MoveConstant>], from, |handler, from| {
+            Op::new(handler, to, from, 0)
+        }));
     }
 
     /// Pushes a value of `width` words, without moving it.
@@ -200,7 +203,7 @@ impl<'a> Emitter<'a> {
             match (self.deferred.remove(index), single) {
                 ((to, Source::Slot(from)), None) => single = Some((to, from)),
                 ((c, Source::Slot(d)), Some((a, b))) => {
-                    self.emit(Op { d, ..Op::new(moves::copy_two, a, b, c) });
+                    self.emit(Op { d, ..Op::new(handler::<moves::MoveTwo>, a, b, c) });
                     single = None;
                 }
                 ((to, constant), _) => self.emit_move(to, constant),
@@ -226,6 +229,9 @@ impl<'a> Emitter<'a> {
             self.ops[index].c = ((landing - index as isize) * size_of::<Op>() as isize) as u32;
             self.ops[index].cost -= i32::from(self.map.unpaid[target]) * self.map.weight as i32;
         }
-        Code { ops: self.ops.into(), map: Arc::new(self.map) }
+        let kinds = self.ops.iter().map(|op| pairs::kind(op.handler)).collect();
+        let mut code = Code { ops: self.ops.into(), kinds, map: Arc::new(self.map) };
+        (0..code.ops.len()).for_each(|index| pairs::join(&mut code, index));
+        code
     }
 }

@@ -39,6 +39,7 @@ pub fn execute(vm: &mut State, allowance: Allowance) -> Result<Yield> {
     let ip = code.ip(code.map.ops[at].expect("a reachable instruction") as usize);
     let fuel = fuel::of_work(budget) - fuel::of_work(MARGIN);
     let already_run = (i64::from(code.map.unpaid[at]) + begun as i64) * code.map.weight;
+    vm.registers.frame_limit = if vm.events.is_some() { 0 } else { vm.depth_limit().min(vm.stack.frames.capacity()) };
     let fp = vm.stack.fp();
     let exit = (ip.handler)(vm, ip, fp, fuel + already_run);
     stop(vm, exit, fuel - vm.registers.fuel)
@@ -57,7 +58,7 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
     if phase == Phase::Begun {
         for &(slot, source) in &map.deferred[origin.deferred.start as usize..origin.deferred.end as usize] {
             match source {
-                Source::Slot(from) => fp.set(slot, fp.get::<i64>(from)),
+                Source::Slot(from) => fp.copy(slot, from),
                 Source::Constant(value) => fp.set(slot, value as i64),
             }
         }

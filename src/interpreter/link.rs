@@ -1,10 +1,10 @@
 //! Links an op on its first run: resolves its symbolic reference and gives it its real handler.
 
+use super::dispatch::{handler, with_bits};
 use super::{calls, codes, moves, objects};
 use crate::classfile::Opcode::{self, *};
 use crate::classfile::{Constant, Instruction, Operand, flags};
 use crate::runtime::*;
-use crate::with_type;
 
 const INCOMPATIBLE: &str = "java/lang/IncompatibleClassChangeError";
 
@@ -56,8 +56,8 @@ impl Linker<'_> {
                 let class = self.vm.resolve_class(self.class.id, index)?;
                 match opcode {
                     New => self.new_object(class),
-                    Checkcast => Ok(self.with(objects::check_cast, class.0)),
-                    Instanceof => Ok(self.with(objects::instance_of, class.0)),
+                    Checkcast => Ok(self.with(handler::<objects::CheckCast>, class.0)),
+                    Instanceof => Ok(self.with(handler::<objects::InstanceOf>, class.0)),
                     _ => {
                         let array = self.vm.array_of(class);
                         Ok(self.new_array(array))
@@ -76,8 +76,8 @@ impl Linker<'_> {
         let pool = &self.class.file().pool;
         let is_primitive = matches!(pool.get(index), Some(&Constant::Dynamic(_, it)) if Type::of(pool.name_and_type(it).1) != Type::Reference);
         Ok(match self.vm.unbox(self.vm.heap.held(handle)).filter(|_| is_primitive) {
-            Some((_, value)) => self.with(moves::constant, 0).with_constant(value),
-            None => self.with(moves::object, handle.0),
+            Some((_, value)) => self.with(handler::<moves::MoveConstant>, 0).with_constant(value),
+            None => self.with(handler::<moves::MoveObject>, handle.0),
         })
     }
 
@@ -87,14 +87,15 @@ impl Linker<'_> {
             return raise("java/lang/InstantiationError", class.binary_name());
         }
         self.needs = Some(id);
-        let handler = [objects::new::<false>, objects::new::<true>][usize::from(self.class.origin == Origin::Program)];
-        Ok(Op { d: class.instance_size() as u32, ..self.with(handler, id.0) })
+        Ok(self.allocation(handler::<objects::NewObject>, id, class.instance_size()))
     }
 
     fn new_array(&self, class: ClassId) -> Op {
-        let handlers = [objects::new_array::<false>, objects::new_array::<true>];
-        let size = self.vm.area.class(class).element().map_or(0, Type::size);
-        Op { d: size as u32, ..self.with(handlers[usize::from(self.class.origin == Origin::Program)], class.0) }
+        self.allocation(handler::<objects::NewArray>, class, self.vm.area.class(class).element().map_or(0, Type::size))
+    }
+
+    fn allocation(&self, handler: Handler, class: ClassId, size: usize) -> Op {
+        Op { d: size as u32, e: (self.class.origin == Origin::Program).into(), ..self.with(handler, class.0) }
     }
 
     fn field(&mut self, opcode: Opcode, index: u16) -> Result<Op> {
@@ -119,13 +120,13 @@ impl Linker<'_> {
             }
         }
         self.needs = wants_static.then_some(id.0);
-        let handler = with_type!(field.ty, T => match opcode {
-            Getfield => objects::get_field::<T> as Handler,
-            Putfield => objects::put_field::<T>,
-            Getstatic => objects::get_static::<T>,
-            _ => objects::put_static::<T>,
+        let chosen = with_bits!(field.ty, T => match opcode {
+            Getfield => handler::<objects::GetField<T>> as Handler,
+            Putfield => handler::<objects::PutField<T>>,
+            Getstatic => handler::<objects::GetStatic<T>>,
+            _ => handler::<objects::PutStatic<T>>,
         });
-        Ok(self.with(handler, field.offset as u32))
+        Ok(self.with(chosen, field.offset as u32))
     }
 
     fn invoke(&mut self, opcode: Opcode, index: u16) -> Result<Op> {
@@ -141,30 +142,40 @@ impl Linker<'_> {
             return raise(INCOMPATIBLE, format!("{expected} {}", self.vm.describe_method(id)));
         }
         if method.is_signature_polymorphic() {
-            let handler = match method.name() {
+            let chosen = match method.name() {
                 "invokeBasic" => calls::invoke_basic,
                 "linkToStatic" => calls::link_to::<false, false>,
                 "linkToSpecial" => calls::link_to::<true, false>,
                 "linkToVirtual" | "linkToInterface" => calls::link_to::<true, true>,
                 _ => return self.adapter(Site::entry(from, index)),
             };
-            return Ok(Op { d: self.top - 1, ..self.with(handler, id.0) });
+            return Ok(Op { d: self.top - 1, ..self.with(chosen, id.0) });
         }
         let cannot_be_overridden =
             method.is(flags::PRIVATE | flags::FINAL) || self.vm.area.class(method.class).is(flags::FINAL);
+        let is_empty = method.class == ClassId::OBJECT && method.name() == "<init>";
         let handlers = match opcode {
+            Invokespecial if is_empty && self.op.d != 0 && self.op.e == 0 => {
+                [handler::<calls::InvokeEmpty> as Handler; 3]
+            }
             Invokestatic => {
                 self.needs = Some(method.class);
-                [calls::invoke_static::<0>, calls::invoke_static::<1>, calls::invoke_static::<2>]
+                [
+                    handler::<calls::InvokeStatic<0>>,
+                    handler::<calls::InvokeStatic<1>>,
+                    handler::<calls::InvokeStatic<2>>,
+                ]
             }
-            Invokevirtual | Invokeinterface if opcode == Invokeinterface || !cannot_be_overridden => {
-                [calls::invoke_selected::<0>, calls::invoke_selected::<1>, calls::invoke_selected::<2>]
-            }
+            Invokevirtual | Invokeinterface if opcode == Invokeinterface || !cannot_be_overridden => [
+                handler::<calls::InvokeSelected<0>>,
+                handler::<calls::InvokeSelected<1>>,
+                handler::<calls::InvokeSelected<2>>,
+            ],
             _ => {
                 if opcode == Invokespecial {
                     id = self.vm.select_special(from, named, id)?;
                 }
-                [calls::invoke_fixed::<0>, calls::invoke_fixed::<1>, calls::invoke_fixed::<2>]
+                [handler::<calls::InvokeFixed<0>>, handler::<calls::InvokeFixed<1>>, handler::<calls::InvokeFixed<2>>]
             }
         };
         Ok(self.with(handlers[usize::from(self.op.d != 0) + usize::from(self.op.e != 0)], id.0))
@@ -177,7 +188,7 @@ impl Linker<'_> {
         self.needs = Some(self.vm.area.owner(method).id);
         Ok(match appendix {
             Some(handle) => Op { d: self.top, e: handle.0, ..self.with(calls::invoke_adapter, method.0) },
-            None => self.with(calls::invoke_static::<0>, method.0),
+            None => self.with(handler::<calls::InvokeStatic<0>>, method.0),
         })
     }
 }

@@ -2,36 +2,36 @@
 //! into the body. If the test fails, the real `goto` and the real test run, so nothing else changes.
 
 use super::branches::{Condition, EQUAL, GREATER, LESS, condition, holds, with_condition};
-use super::dispatch::{jump, next};
+use super::dispatch::{Meaning, handler, jump, next};
 use super::translate::simple_push;
 use crate::classfile::{ConstantPool, Opcode, Operand};
 use crate::runtime::{Exit, Fp, Handler, Ip, LENGTH, Op, Ref, Source, State};
 use crate::verify::Flow;
 
 /// What the loop variable is compared with.
-const SLOT: u8 = 0;
-const CONSTANT: u8 = 1;
-const ARRAY_LENGTH: u8 = 2;
+pub const SLOT: u8 = 0;
+pub const CONSTANT: u8 = 1;
+pub const ARRAY_LENGTH: u8 = 2;
 
 /// Adds `d` to `a` if `COUNTS`, and jumps if `a` then compares with `b` as `WHEN` says.
-fn repeat<const WHEN: Condition, const BOUND: u8, const COUNTS: bool>(
-    vm: &mut State,
-    ip: Ip,
-    fp: Fp,
-    fuel: i64,
-) -> Exit {
-    let mut variable = fp.get::<i32>(ip.a);
-    if COUNTS {
-        variable = variable.wrapping_add(ip.d as i32);
-        fp.set(ip.a, variable);
+pub struct Repeat<const WHEN: Condition, const BOUND: u8, const COUNTS: bool>;
+
+impl<const WHEN: Condition, const BOUND: u8, const COUNTS: bool> Meaning for Repeat<WHEN, BOUND, COUNTS> {
+    #[inline(always)]
+    fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+        let mut variable = fp.get::<i32>(ip.a);
+        if COUNTS {
+            variable = variable.wrapping_add(ip.d as i32);
+            fp.set(ip.a, variable);
+        }
+        let bound = match BOUND {
+            SLOT => Some(fp.get(ip.b)),
+            CONSTANT => Some(ip.b as i32),
+            _ => fp.get::<Ref>(ip.b).non_null().and_then(|array| vm.heap.memory.try_read(array.address() + LENGTH)),
+        };
+        let again = bound.is_some_and(|bound| holds::<i32, WHEN>(variable, bound));
+        if again { jump(vm, ip, fp, fuel) } else { next::<Next>(vm, ip, fp, fuel) }
     }
-    let bound = match BOUND {
-        SLOT => Some(fp.get(ip.b)),
-        CONSTANT => Some(ip.b as i32),
-        _ => fp.get::<Ref>(ip.b).non_null().and_then(|array| vm.heap.memory.try_read(array.address() + LENGTH)),
-    };
-    let again = bound.is_some_and(|bound| holds::<i32, WHEN>(variable, bound));
-    if again { jump(vm, ip, fp, fuel) } else { next(vm, ip, fp, fuel) }
 }
 
 /// The test at the head of a loop.
@@ -68,8 +68,11 @@ impl Test {
     /// The op that does the test, after adding `increment` to its variable.
     pub fn op(&self, increment: Option<i16>) -> Op {
         fn pick<const WHEN: Condition, const COUNTS: bool>(bound: u8) -> Handler {
-            [repeat::<WHEN, SLOT, COUNTS>, repeat::<WHEN, CONSTANT, COUNTS>, repeat::<WHEN, ARRAY_LENGTH, COUNTS>]
-                [bound as usize]
+            [
+                handler::<Repeat<WHEN, SLOT, COUNTS>>,
+                handler::<Repeat<WHEN, CONSTANT, COUNTS>>,
+                handler::<Repeat<WHEN, ARRAY_LENGTH, COUNTS>>,
+            ][bound as usize]
         }
         let handler = match increment {
             Some(_) => with_condition!(self.condition, WHEN => pick::<WHEN, true>(self.bound.0)),

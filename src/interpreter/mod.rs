@@ -16,6 +16,7 @@ mod link;
 mod loops;
 mod moves;
 mod objects;
+mod pairs;
 mod slow;
 mod translate;
 

@@ -1,44 +1,60 @@
 //! Loads, stores, constants and stack shuffles (JVMS 2.11.2 and 2.11.6): all are moves between slots.
 
-use super::dispatch::{attempt, next};
-use crate::runtime::{Exit, Fp, Handle, Ip, State};
+use super::dispatch::{Simple, simple};
+use crate::runtime::{Fp, Handle, Ip, State};
 
-/// `a = b`
-pub fn copy(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    fp.set(ip.a, fp.get::<i64>(ip.b));
-    next(vm, ip, fp, fuel)
+simple! {
+    Nothing, |_, _, _| Some(())
 }
 
-/// `a = b; c = d`
-pub fn copy_two(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    fp.set(ip.a, fp.get::<i64>(ip.b));
-    fp.set(ip.c, fp.get::<i64>(ip.d));
-    next(vm, ip, fp, fuel)
+simple! {
+    /// `a = b`
+    Move, |_, ip, fp| {
+        fp.copy(ip.a, ip.b);
+        Some(())
+    }
 }
 
-/// `a = constant`
-pub fn constant(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    fp.set(ip.a, ip.constant() as i64);
-    next(vm, ip, fp, fuel)
+simple! {
+    /// `a = b; c = d`
+    MoveTwo, |_, ip, fp| {
+        fp.copy(ip.a, ip.b);
+        fp.copy(ip.c, ip.d);
+        Some(())
+    }
 }
 
-/// `a =` the object of handle `c`: `ldc` of a string, a class and the like.
-pub fn object(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    attempt(vm, ip, fp, fuel, |vm| vm.heap.try_held(Handle(ip.c)).map(|object| fp.set(ip.a, object)))
+simple! {
+    /// `a = constant`
+    MoveConstant, |_, ip, fp| {
+        fp.set(ip.a, ip.constant() as i64);
+        Some(())
+    }
 }
 
-/// Exchanges `a` with the slot above it.
-pub fn swap(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    let (under, top): (i64, i64) = (fp.get(ip.a), fp.get(ip.a + 1));
-    fp.set(ip.a, top);
-    fp.set(ip.a + 1, under);
-    next(vm, ip, fp, fuel)
+simple! {
+    /// `a =` the object of handle `c`: `ldc` of a string, a class and the like.
+    MoveObject, |vm, ip, fp| vm.heap.try_held(Handle(ip.c)).map(|object| fp.set(ip.a, object))
+}
+
+simple! {
+    /// Exchanges `a` with the slot above it.
+    Exchange, |_, ip, fp| {
+        let under = fp.get::<i64>(ip.a);
+        fp.copy(ip.a, ip.a + 1);
+        fp.set(ip.a + 1, under);
+        Some(())
+    }
 }
 
 /// Inserts a copy of the top `COUNT` words below the `UNDER` words under them, which start at `a`.
-pub fn duplicate_under<const COUNT: u32, const UNDER: u32>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    let bottom = ip.a;
-    (0..COUNT + UNDER).rev().for_each(|word| fp.set(bottom + word + COUNT, fp.get::<i64>(bottom + word)));
-    (0..COUNT).for_each(|word| fp.set(bottom + word, fp.get::<i64>(bottom + UNDER + COUNT + word)));
-    next(vm, ip, fp, fuel)
+pub struct DuplicateUnder<const COUNT: u32, const UNDER: u32>;
+
+impl<const COUNT: u32, const UNDER: u32> Simple for DuplicateUnder<COUNT, UNDER> {
+    fn work(_: &mut State, ip: Ip, fp: Fp) -> Option<()> {
+        let words = fp.callee(ip.a);
+        (0..COUNT + UNDER).rev().for_each(|word| words.copy(word + COUNT, word));
+        (0..COUNT).for_each(|word| words.copy(word, UNDER + COUNT + word));
+        Some(())
+    }
 }

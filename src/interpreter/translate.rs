@@ -1,7 +1,7 @@
 //! Chooses the op for each instruction. Both forms come from here: for the one-to-one form, the
 //! emitter only declines to fold.
 
-use super::dispatch::{jump, slow, unlinked};
+use super::dispatch::{Jump, handler, slow, unlinked, with_bits};
 use super::emitter::{Emitter, is_invoke};
 use super::loops::Test;
 use super::{arithmetic, branches, calls, fuel, moves, objects};
@@ -9,7 +9,6 @@ use crate::classfile::Opcode::{self, *};
 use crate::classfile::{ConstantPool, Instruction, Operand, Switch, descriptor};
 use crate::runtime::{Code, Form, Handler, LENGTH, Method, Op, Ref, Scalar, Source, Type, frame_size, number};
 use crate::verify::Flow;
-use crate::with_type;
 
 pub fn translate(method: &Method, form: Form, watched: bool) -> Code {
     let flow = &method.body().flow;
@@ -105,25 +104,25 @@ impl Translator<'_> {
             (Pop2, _) => drop(out.pop(2)),
             (Dup, _) => out.push(out.source(out.top - 1), 1),
             (Dup2, _) => (0..2).for_each(|_| out.push(out.source(out.top - 2), 1)),
-            (DupX1, _) => self.on_true_stack(moves::duplicate_under::<1, 1>, 2),
-            (DupX2, _) => self.on_true_stack(moves::duplicate_under::<1, 2>, 3),
-            (Dup2X1, _) => self.on_true_stack(moves::duplicate_under::<2, 1>, 3),
-            (Dup2X2, _) => self.on_true_stack(moves::duplicate_under::<2, 2>, 4),
-            (Swap, _) => self.on_true_stack(moves::swap, 2),
+            (DupX1, _) => self.on_true_stack(handler::<moves::DuplicateUnder<1, 1>>, 2),
+            (DupX2, _) => self.on_true_stack(handler::<moves::DuplicateUnder<1, 2>>, 3),
+            (Dup2X1, _) => self.on_true_stack(handler::<moves::DuplicateUnder<2, 1>>, 3),
+            (Dup2X2, _) => self.on_true_stack(handler::<moves::DuplicateUnder<2, 2>>, 4),
+            (Swap, _) => self.on_true_stack(handler::<moves::Exchange>, 2),
             (Athrow | Multianewarray, _) => self.on_true_stack(slow, 1),
             (Iinc, &Operand::Increment { local, by }) => self.increment(local.into(), by),
             (Goto, &Operand::Branch(pc)) => {
                 if let Some(test) = Test::after(self.flow, self.pool, out.node).filter(|_| out.folds()) {
                     out.emit_jump(test.op(None), test.body, test.length);
                 }
-                self.jump_to(Op::new(jump, 0, 0, 0), pc);
+                self.jump_to(Op::new(handler::<Jump>, 0, 0, 0), pc);
             }
             (Jsr, &Operand::Branch(pc)) => {
                 out.push(Source::Constant(instruction.next_pc.into()), 1);
-                self.jump_to(Op::new(jump, 0, 0, 0), pc);
+                self.jump_to(Op::new(handler::<Jump>, 0, 0, 0), pc);
             }
             // Each `jsr` has its own copy of the subroutine, so `ret` knows where it goes.
-            (Ret, _) => out.emit_jump(Op::new(jump, 0, 0, 0), self.flow.ret_target(out.node), 0),
+            (Ret, _) => out.emit_jump(Op::new(handler::<Jump>, 0, 0, 0), self.flow.ret_target(out.node), 0),
             (_, Operand::Switch(switch)) => self.switch(opcode, switch),
             (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => self.return_from_method(),
             (Getfield | Putfield | Getstatic | Putstatic, &Operand::Pool(index)) => self.field(opcode, index),
@@ -135,7 +134,7 @@ impl Translator<'_> {
             }
             (Arraylength, _) => {
                 let array = out.pop_slot(1);
-                self.produce(1, Op::new(objects::get_field::<i32>, 0, array, LENGTH as u32));
+                self.produce(1, Op::new(handler::<objects::GetField<i32>>, 0, array, LENGTH as u32));
             }
             (Checkcast, _) => {
                 let object = out.pop_slot(1);
@@ -149,7 +148,11 @@ impl Translator<'_> {
             (Monitorenter | Monitorexit, _) => {
                 let object = out.pop_slot(1);
                 out.emit(Op::new(
-                    if opcode == Monitorenter { objects::monitor_enter } else { objects::monitor_exit },
+                    if opcode == Monitorenter {
+                        handler::<objects::MonitorEnter>
+                    } else {
+                        handler::<objects::MonitorExit>
+                    },
                     object,
                     0,
                     0,
@@ -234,18 +237,18 @@ impl Translator<'_> {
     fn switch(&mut self, opcode: Opcode, switch: &Switch) {
         let key = self.out.pop_slot(1);
         self.out.flush();
-        let handler: Handler = if opcode == Tableswitch { branches::table_switch } else { branches::lookup_switch };
+        let search: Handler = if opcode == Tableswitch { branches::table_switch } else { branches::lookup_switch };
         let lowest = switch.cases.first().map_or(0, |case| case.0);
-        self.out.emit(Op { d: lowest as u32, ..Op::new(handler, key, switch.cases.len() as u32, 0) });
+        self.out.emit(Op { d: lowest as u32, ..Op::new(search, key, switch.cases.len() as u32, 0) });
         for &(key, pc) in switch.cases.iter().chain([&(0, switch.default)]) {
-            self.jump_to(Op { d: key as u32, ..Op::new(jump, 0, 0, 0) }, pc);
+            self.jump_to(Op { d: key as u32, ..Op::new(handler::<Jump>, 0, 0, 0) }, pc);
         }
     }
 
     fn return_from_method(&mut self) {
         let ty = self.method.return_type();
         let value = self.out.pop(ty.width() as u32);
-        let handlers = with_type!(ty, T => [calls::return_value::<T, false>, calls::return_value::<T, true>]);
+        let handlers = with_bits!(ty, T => [handler::<calls::Return<T, false>>, handler::<calls::Return<T, true>>]);
         // Whatever lies under the result goes with the frame.
         self.out.pop(self.out.top - u32::from(self.flow.max_locals));
         self.out.emit_paying(Emitter::choose(handlers, value, |handler, slot| Op::new(handler, slot, 0, 0)), 0);
@@ -255,15 +258,15 @@ impl Translator<'_> {
         let width = ty.width() as u32;
         if (opcode as u8) < Iastore as u8 {
             let (index, array) = (self.out.pop(1), self.out.pop_slot(1));
-            let handlers = with_type!(ty, T => [objects::load::<T, false>, objects::load::<T, true>]);
+            let handlers = with_bits!(ty, T => [handler::<objects::Load<T, false>>, handler::<objects::Load<T, true>>]);
             return self
                 .produce(width, Emitter::choose(handlers, index, |handler, index| Op::new(handler, 0, array, index)));
         }
         let (value, index, array) = (self.out.pop(width), self.out.pop_slot(1), self.out.pop_slot(1));
         let handlers: [Handler; 2] = match ty {
-            Type::Byte => [objects::store_byte::<false>, objects::store_byte::<true>],
-            Type::Reference => [objects::store_reference::<false>, objects::store_reference::<true>],
-            _ => with_type!(ty, T => [objects::store::<T, false>, objects::store::<T, true>]),
+            Type::Byte => [handler::<objects::StoreByte<false>>, handler::<objects::StoreByte<true>>],
+            Type::Reference => [handler::<objects::StoreReference<false>>, handler::<objects::StoreReference<true>>],
+            _ => with_bits!(ty, T => [handler::<objects::Store<T, false>>, handler::<objects::Store<T, true>>]),
         };
         self.out.emit(Emitter::choose(handlers, value, |handler, value| Op::new(handler, value, array, index)));
     }

@@ -116,6 +116,11 @@ impl Fp {
         unsafe { *self.0.add(slot as usize) = value.to_slot() }
     }
 
+    #[inline(always)]
+    pub fn copy(self, to: u32, from: u32) {
+        self.set(to, self.get::<i64>(from));
+    }
+
     /// The frame pointer of a callee whose arguments start at `slot`.
     #[inline(always)]
     pub fn callee(self, slot: u32) -> Fp {
@@ -177,6 +182,8 @@ pub type Translations = [Option<Arc<Code>>; 2];
 #[derive(Clone)]
 pub struct Code {
     pub ops: Box<[Op]>,
+    /// For each op, its kind, if it is one that can share a handler with its neighbour.
+    pub kinds: Box<[Option<u8>]>,
     pub map: Arc<CodeMap>,
 }
 

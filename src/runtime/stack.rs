@@ -24,6 +24,7 @@ pub struct Frame {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u32)]
 pub enum Phase {
     /// The instruction has not begun. Only here can a thread be paused or preempted.
     Before,

@@ -172,11 +172,10 @@ impl State {
         thread.quiet_frames > 0 || thread.service
     }
 
-    /// Brings the heap and the handlers up to date, after a change of thread, of quietness or of listeners.
+    /// Brings the heap up to date, after a change of thread, of quietness or of listeners.
     pub fn settle(&mut self) {
         self.heap.set_quiet(self.is_quiet());
         self.heap.set_reporting(self.events.is_some());
-        self.registers.frame_limit = if self.events.is_some() { 0 } else { self.depth_limit() };
     }
 
     /// Housekeeping may go deeper, so that an overflowing program does not break the library's classes.
