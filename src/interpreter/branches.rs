@@ -1,5 +1,7 @@
 //! Conditional branches and switches (JVMS 2.11.7). Each jumps by `c` bytes.
 
+use std::hint::select_unpredictable;
+
 use super::dispatch::{Meaning, handler, jump, next, operand};
 use crate::classfile::Opcode::{self, *};
 use crate::runtime::{Exit, Fp, Handler, Ip, Scalar, State, Type};
@@ -81,10 +83,13 @@ pub fn table_switch(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
 pub fn lookup_switch(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
     let (key, case) = (fp.get::<i32>(ip.a), |index: u32| ip.offset(1 + index as isize));
     let (mut low, mut count) = (0, ip.b);
-    while count > 1 {
+    // A binary search, and then a scan of a few keys, which the processor can compare all at once.
+    while count > 8 {
         let middle = low + count / 2;
-        low = std::hint::select_unpredictable(case(middle).d as i32 <= key, middle, low);
+        low = select_unpredictable(case(middle).d as i32 <= key, middle, low);
         count -= count / 2;
     }
-    jump(vm, case(std::hint::select_unpredictable(case(low).d as i32 == key, low, ip.b)), fp, fuel)
+    let found =
+        (low..low + count).fold(ip.b, |found, index| select_unpredictable(case(index).d as i32 == key, index, found));
+    jump(vm, case(found), fp, fuel)
 }

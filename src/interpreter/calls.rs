@@ -3,11 +3,10 @@
 //! In a call op, `a` is the slot of the first argument, `b` the number of the invoke instruction, and
 //! `c` the resolved method. The callee's frame starts at `a`, and leaves its result there.
 
-use super::dispatch::{Meaning, arrive, handler, next, operand, slow};
+use super::dispatch::{Meaning, arrive, handler, next, operand, slow, with_bits};
 use super::fuel;
 use super::objects::{class_of, read_field};
 use crate::runtime::*;
-use crate::with_type;
 
 /// Packs a move between two low slots into half of an op's constant.
 pub fn pack_move(to: u32, from: u32) -> Option<u32> {
@@ -22,67 +21,103 @@ fn push_arguments<const MOVES: usize>(ip: Ip, fp: Fp) {
     }
 }
 
+/// Pushes a frame that starts at slot `a`, if the stack has room for it.
 #[inline(always)]
-fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
-    if let Some(&Entry::Code { frame_size, ip: start }) = vm.area.entries.get(method.0 as usize) {
-        let (callee, stack) = (fp.callee(ip.a), &mut vm.stack);
-        let base = stack.base_of(callee);
-        if base + frame_size as usize <= stack.slots.len() && stack.frames.len() < vm.registers.frame_limit {
-            // SAFETY: `execute` keeps the limit within the capacity. This spares `push` its own test.
-            unsafe { std::hint::assert_unchecked(stack.frames.len() != stack.frames.capacity()) };
-            stack.frames.push(Frame {
-                return_to: ip.offset(1),
-                base: base as u32,
-                method,
-                at: 0,
-                phase: Phase::Before,
-            });
-            return arrive(vm, start, callee, fuel - i64::from(ip.cost));
-        }
+fn push_frame(vm: &mut State, ip: Ip, fp: Fp, method: MethodId, size: u32) -> bool {
+    let (base, stack) = (vm.stack.base_of(fp.callee(ip.a)), &mut vm.stack);
+    let fits = base + size as usize <= stack.slots.len() && stack.frames.len() < vm.registers.frame_limit;
+    if fits {
+        // SAFETY: `execute` keeps the limit within the capacity. This spares `push` its own test.
+        unsafe { std::hint::assert_unchecked(stack.frames.len() != stack.frames.capacity()) };
+        stack.frames.push(Frame::new(method, base, ip.offset(1)));
     }
-    vm.registers.callee = method;
-    enter_without_frame(vm, ip, fp, fuel)
+    fits
 }
 
-/// Calls a method that needs no frame, or else asks the run loop.
+#[inline(always)]
+fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
+    match vm.area.entries.get(method.0 as usize) {
+        Some(&Entry::Code { frame_size, ip: start }) => {
+            if push_frame(vm, ip, fp, method, frame_size) {
+                return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
+            }
+        }
+        Some(&Entry::Leaf(run)) => return enter_leaf(vm, ip, fp, fuel, method, run),
+        _ => {}
+    }
+    enter_otherwise(vm, ip, fp, fuel, method)
+}
+
 #[inline(never)]
-fn enter_without_frame(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    let entry = vm.area.entries.get(vm.registers.callee.0 as usize);
+fn enter_otherwise(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
+    let entry = vm.area.entries.get(method.0 as usize);
     let cost = match entry.filter(|_| vm.stack.frames.len() < vm.registers.frame_limit) {
         // Close to an exact stop, the method must run an instruction at a time.
         Some(&Entry::Empty { cost }) if fuel >= 0 => Some(cost),
         Some(&Entry::Getter { ty, offset, cost }) if fuel >= 0 => {
-            let value = with_type!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));
+            let value = with_bits!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));
             value.map(|value| fp.set(ip.a, value as i64)).map(|()| cost)
         }
-        Some(Entry::Leaf(_)) => return enter_leaf(vm, ip, fp, fuel),
+        Some(&Entry::Charged(native)) => return enter_charged(vm, ip, fp, fuel, method, native),
+        Some(Entry::Synchronized { .. }) => return enter_synchronized(vm, ip, fp, fuel, method),
         _ => None,
     };
     match cost {
         Some(cost) => arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost + cost)),
-        None => ask_run_loop(vm, ip, fp, fuel),
+        None => ask_run_loop(vm, ip, fuel, method),
     }
 }
 
 #[inline(never)]
-fn enter_leaf(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    match run_leaf(vm, fp.callee(ip.a)) {
-        Some(work) => arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost) - fuel::of_work(work)),
-        None => ask_run_loop(vm, ip, fp, fuel),
+fn enter_synchronized(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
+    if let Entry::Synchronized { frame_size, ip: start } = vm.area.entries[method.0 as usize]
+        && push_frame(vm, ip, fp, method, frame_size)
+    {
+        let object = vm.method_monitor(method, fp.callee(ip.a));
+        if vm.try_lock(object) {
+            vm.stack.top_mut().lock = object;
+            return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
+        }
+        vm.stack.frames.pop();
+    }
+    ask_run_loop(vm, ip, fuel, method)
+}
+
+#[inline(never)]
+fn enter_leaf(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId, run: NativeFn) -> Exit {
+    if run_leaf(vm, fp.callee(ip.a), run) {
+        arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost))
+    } else {
+        ask_run_loop(vm, ip, fuel, method)
     }
 }
 
-/// Apart from its caller, whose last call could not be a jump if it had a result to drop.
 #[inline(never)]
-fn run_leaf(vm: &mut State, arguments: Fp) -> Option<u64> {
-    let Entry::Leaf(native) = vm.area.entries[vm.registers.callee.0 as usize] else { return None };
-    let work = native.leaf?(vm, Args(arguments));
-    arguments.set(0, (native.run)(vm, Args(arguments)).ok()? as i64);
-    Some(work)
+fn enter_charged(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId, native: &Native) -> Exit {
+    let work = native.work.map_or(0, |work| work(vm, Args(fp.callee(ip.a))));
+    if run_leaf(vm, fp.callee(ip.a), native.run) {
+        return arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost) - fuel::of_work(work));
+    }
+    ask_run_loop(vm, ip, fuel, method)
+}
+
+/// Whether the native ran. While events are reported, the frame limit is 0 and none runs here.
+#[inline(always)]
+fn run_leaf(vm: &mut State, arguments: Fp, run: NativeFn) -> bool {
+    vm.registers.frame_limit != 0
+        && run(vm, Args(arguments)).map(|value| arguments.set(0, value as i64)).map_err(discard).is_ok()
+}
+
+/// Apart from its caller, whose last call could not be a jump if it had something to drop.
+#[cold]
+#[inline(never)]
+fn discard(trap: Box<Trap>) {
+    drop(trap);
 }
 
 #[inline(never)]
-fn ask_run_loop(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
+fn ask_run_loop(vm: &mut State, ip: Ip, fuel: i64, method: MethodId) -> Exit {
+    vm.registers.callee = method;
     vm.registers.leave(ip, fuel, Exit::Call)
 }
 

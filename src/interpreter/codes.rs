@@ -14,11 +14,10 @@ use crate::runtime::*;
 #[inline]
 pub fn code(vm: &mut State, method: MethodId, form: Form) -> &Arc<Code> {
     let area = &mut vm.area;
-    if area.translations.get(&method).is_none_or(|forms| forms[form as usize].is_none()) {
-        let code = translate(area.method(method), form, area.is_watched(method));
-        area.translations.entry(method).or_default()[form as usize] = Some(Arc::new(code));
-    }
-    area.translations[&method][form as usize].as_ref().expect("it has just been translated")
+    area.translations.entry(method).or_default()[form as usize].get_or_insert_with(|| {
+        let class = &area.classes[area.owners[method.0 as usize].0 as usize];
+        Arc::new(translate(class.method(method), form, area.states[class.id.0 as usize].watched))
+    })
 }
 
 /// The code of `method` that holds `ip`, and the op's index there.
@@ -39,8 +38,13 @@ pub fn usual_form(vm: &State, method: MethodId) -> Form {
 pub fn prepare_entry(vm: &mut State, id: MethodId) {
     let (method, watched, form) = (vm.area.method(id), vm.area.is_watched(id), usual_form(vm, id));
     vm.area.entries[id.0 as usize] = match method.native {
-        _ if method.is(flags::SYNCHRONIZED) => Entry::RunLoop,
-        Some(native) if native.leaf.is_some() && !(native.intrinsic && watched) => Entry::Leaf(native),
+        Some(native) if native.leaf && !(native.intrinsic && watched || method.is(flags::SYNCHRONIZED)) => {
+            if native.work.is_some() { Entry::Charged(native) } else { Entry::Leaf(native.run) }
+        }
+        None if method.has_code() && method.is(flags::SYNCHRONIZED) => {
+            let code = code(vm, id, form);
+            Entry::Synchronized { frame_size: code.map.frame_size, ip: code.ip(0) }
+        }
         None if method.has_code() => trivial_entry(vm, method).filter(|_| form == Form::Folded).unwrap_or_else(|| {
             let code = code(vm, id, form);
             Entry::Code { frame_size: code.map.frame_size, ip: code.ip(0) }
@@ -106,10 +110,14 @@ fn return_to_one_to_one(vm: &mut State, affected: impl Fn(&State, MethodId) -> b
 }
 
 /// Chooses the form of watched code. Only in the one-to-one form can it stop at every step.
+#[inline]
 pub fn set_watched_form(vm: &mut State, form: Form) {
-    if std::mem::replace(&mut vm.registers.watched_form, form) == form {
-        return;
+    if std::mem::replace(&mut vm.registers.watched_form, form) != form {
+        change_form(vm, form);
     }
+}
+
+fn change_form(vm: &mut State, form: Form) {
     let watched = vm.area.classes.iter().zip(&vm.area.states).filter(|(_, state)| state.watched);
     for method in watched.flat_map(|(class, _)| &class.methods) {
         vm.area.entries[method.id.0 as usize] = Entry::RunLoop;

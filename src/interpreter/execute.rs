@@ -72,7 +72,7 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
         Exit::Link => link::link(vm, form, index).map(|()| Yield::Paused),
         Exit::Slow => {
             let class = vm.area.owner(method).clone();
-            let flow = &class.methods[vm.area.method(method).index as usize].body().flow;
+            let flow = &class.method(method).body().flow;
             let node = &flow.nodes[at as usize];
             let top = vm.stack.top().base as usize + flow.max_locals as usize + node.depth as usize;
             slow::finish(vm, &class, &node.instruction, ip, top)

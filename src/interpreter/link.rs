@@ -12,7 +12,7 @@ const INCOMPATIBLE: &str = "java/lang/IncompatibleClassChangeError";
 pub fn link(vm: &mut State, form: Form, index: usize) -> Result<()> {
     let Frame { method: id, at, .. } = *vm.stack.top();
     let class = vm.area.owner(id).clone();
-    let method = &class.methods[vm.area.method(id).index as usize];
+    let method = class.method(id);
     let flow = &method.body().flow;
     let (node, op) = (&flow.nodes[at as usize], codes::code(vm, id, form).ops[index]);
     let top = u32::from(flow.max_locals) + u32::from(node.depth);

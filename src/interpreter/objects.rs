@@ -147,3 +147,8 @@ simple! {
 simple! {
     MonitorExit, |vm, ip, fp| vm.try_unlock(fp.get::<Ref>(ip.a).non_null()?).then_some(())
 }
+
+simple! {
+    /// Comes before each return of a synchronized method.
+    MethodExit, |vm, _, _| vm.stack.frames.last()?.lock.non_null().is_none_or(|object| vm.try_unlock(object)).then_some(())
+}

@@ -42,6 +42,9 @@ pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, 
             complete(vm, answer.to_slot(), 1);
             return Ok(Yield::Paused);
         }
+        (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => {
+            return vm.exit_method_monitor().map(|()| Yield::Paused);
+        }
         (Monitorenter, _) => vm.lock(object(vm, 1)?)?,
         (Monitorexit, _) => vm.unlock(object(vm, 1)?)?,
         (opcode, _) => {

@@ -6,7 +6,7 @@ use super::emitter::{Emitter, is_invoke};
 use super::loops::Test;
 use super::{arithmetic, branches, calls, fuel, moves, objects};
 use crate::classfile::Opcode::{self, *};
-use crate::classfile::{ConstantPool, Instruction, Operand, Switch, descriptor};
+use crate::classfile::{ConstantPool, Instruction, Operand, Switch, descriptor, flags};
 use crate::runtime::{Code, Form, Handler, LENGTH, Method, Op, Ref, Scalar, Source, Type, frame_size, number};
 use crate::verify::Flow;
 
@@ -246,6 +246,9 @@ impl Translator<'_> {
     }
 
     fn return_from_method(&mut self) {
+        if self.method.is(flags::SYNCHRONIZED) {
+            self.out.emit(Op::new(handler::<objects::MethodExit>, 0, 0, 0));
+        }
         let ty = self.method.return_type();
         let value = self.out.pop(ty.width() as u32);
         let handlers = with_bits!(ty, T => [handler::<calls::Return<T, false>>, handler::<calls::Return<T, true>>]);

@@ -4,6 +4,7 @@
 //! of the same name.
 
 mod image;
+mod intrinsics;
 mod linkers;
 mod natives;
 mod null_message;
@@ -57,7 +58,7 @@ impl Library for OpenJdk {
     }
 
     fn natives(&self, class_name: &str) -> &'static [Native] {
-        natives::of(class_name).unwrap_or_else(|| platform::natives(class_name))
+        natives::of(class_name).or_else(|| intrinsics::of(class_name)).unwrap_or_else(|| platform::natives(class_name))
     }
 
     fn home(&self) -> &Path {

@@ -68,7 +68,7 @@ pub struct MethodArea {
     pub classes: Vec<Arc<Class>>,
     pub states: Vec<ClassState>,
     /// For each method, its class.
-    pub(super) owners: Vec<ClassId>,
+    pub owners: Vec<ClassId>,
     /// For each method, what a call does.
     pub entries: Vec<Entry>,
     pub translations: FxHashMap<MethodId, Translations>,
@@ -130,8 +130,7 @@ impl MethodArea {
 
     #[inline]
     pub fn method(&self, id: MethodId) -> &Method {
-        let methods = &self.owner(id).methods;
-        &methods[(id.0 - methods[0].id.0) as usize]
+        self.owner(id).method(id)
     }
 
     pub fn field(&self, id: FieldId) -> &Field {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::*;
-use crate::classfile::{ClassFile, Handler, Member, descriptor, flags};
+use crate::classfile::{ClassFile, Constant, Member, descriptor, flags};
 use crate::verify::Flow;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug, PartialOrd, Ord)]
@@ -42,12 +42,30 @@ impl Parsed {
     pub fn new(file: ClassFile) -> Arc<Parsed> {
         Arc::new(Parsed { bodies: file.methods.iter().map(|_| OnceLock::new()).collect(), file: Arc::new(file) })
     }
+
+    #[inline]
+    pub fn body(&self, method: u16) -> &Body {
+        self.bodies[method as usize].get_or_init(|| {
+            let member = &self.file.methods[method as usize];
+            let marked_hidden = has_annotation(&self.file, member, "Ljdk/internal/vm/annotation/Hidden;");
+            Box::new(Body { flow: Flow::of(&self.file, member).expect("verified code"), marked_hidden })
+        })
+    }
+}
+
+/// Looks among the leading annotations without elements, which is where the library's marks for the VM are.
+fn has_annotation(file: &ClassFile, member: &Member, descriptor: &str) -> bool {
+    let Some([_, _, annotations @ ..]) = file.attribute(&member.attributes, "RuntimeVisibleAnnotations") else {
+        return false;
+    };
+    let marks = annotations.chunks_exact(4).take_while(|annotation| annotation[2..] == [0, 0]);
+    let mut names = marks.map(|annotation| u16::from_be_bytes([annotation[0], annotation[1]]));
+    names.any(|index| matches!(file.pool.get(index), Some(Constant::Utf8(..))) && file.pool.utf8(index) == descriptor)
 }
 
 /// The decoded code of a method.
 pub struct Body {
     pub flow: Flow,
-    pub handlers: Vec<Handler>,
     /// The library asks, with `@Hidden`, that stack traces leave this method out.
     marked_hidden: bool,
 }
@@ -174,22 +192,11 @@ impl Method {
 
     /// The code of a method that has some, in a class that has been verified or is trusted.
     pub fn body(&self) -> &Body {
-        self.parsed.bodies[self.index as usize].get_or_init(|| {
-            let code = self.file().code(self.member()).expect("a method with code");
-            let flow = Flow::of(self.file(), self.member()).expect("verified code");
-            let marked_hidden = self.has_annotation("Ljdk/internal/vm/annotation/Hidden;");
-            Box::new(Body { flow, handlers: code.handlers, marked_hidden })
-        })
+        self.parsed.body(self.index)
     }
 
-    /// Looks among the leading annotations without elements, which is where the library's marks for the VM are.
     pub fn has_annotation(&self, descriptor: &str) -> bool {
-        let Some([_, _, annotations @ ..]) = self.attribute("RuntimeVisibleAnnotations") else { return false };
-        let names = annotations.chunks_exact(4).take_while(|annotation| annotation[2..] == [0, 0]);
-        let pool = &self.file().pool;
-        names.map(|annotation| u16::from_be_bytes([annotation[0], annotation[1]])).any(|index| {
-            matches!(pool.get(index), Some(crate::classfile::Constant::Utf8(..))) && pool.utf8(index) == descriptor
-        })
+        has_annotation(self.file(), self.member(), descriptor)
     }
 
     /// The slots that its arguments take, with the receiver's.
@@ -198,7 +205,10 @@ impl Method {
     }
 
     pub fn return_type(&self) -> Type {
-        Type::of(descriptor::return_type(self.descriptor()))
+        match self.descriptor().as_bytes() {
+            [.., b')', letter] => Type::of_letter(*letter),
+            _ => Type::Reference,
+        }
     }
 
     pub fn line_at(&self, pc: u16) -> Option<u16> {
@@ -262,6 +272,12 @@ impl Class {
 
     pub fn component(&self) -> Option<ClassId> {
         if let Shape::Array { component, .. } = self.shape { Some(component) } else { None }
+    }
+
+    /// One of its own methods, which are numbered in a row.
+    #[inline]
+    pub fn method(&self, id: MethodId) -> &Method {
+        &self.methods[(id.0 - self.methods[0].id.0) as usize]
     }
 
     pub fn declared_method(&self, name: &str, descriptor: &str) -> Option<&Method> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{MethodId, Native, Scalar, State, Type, Value};
+use super::{MethodId, Native, NativeFn, Scalar, State, Type, Value};
 
 /// Runs one op and then, as its last act, the next: the compiler turns that call into a jump.
 /// The last argument is the fuel, which `interpreter::fuel` explains.
@@ -241,8 +241,12 @@ pub enum Entry {
     Getter { ty: Type, offset: u32, cost: i32 },
     /// Only takes the fuel: the method does nothing.
     Empty { cost: i32 },
+    /// Takes the monitor of the receiver or the class, and then does as `Code`.
+    Synchronized { frame_size: u32, ip: Ip },
     /// Runs a Rust function, without a frame.
-    Leaf(&'static Native),
-    /// Leaves it to the run loop: the method is not translated yet, or synchronized, or a full native.
+    Leaf(NativeFn),
+    /// The same, for one that is charged by its work.
+    Charged(&'static Native),
+    /// Leaves it to the run loop: the method is not translated yet, or is a full native.
     RunLoop,
 }

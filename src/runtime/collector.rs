@@ -198,8 +198,6 @@ fn visit_stack(area: &MethodArea, stack: &mut Stack, visit: &mut dyn FnMut(&mut 
             }
         }
     }
-    for continuation in &mut stack.continuations {
-        visit(&mut continuation.lock);
-        visit(&mut continuation.kept);
-    }
+    stack.frames.iter_mut().for_each(|frame| visit(&mut frame.lock));
+    stack.continuations.iter_mut().for_each(|continuation| visit(&mut continuation.kept));
 }

@@ -130,10 +130,12 @@ impl Heap {
         self.top.saturating_add(size) <= self.trigger
     }
 
-    /// Sets the next collection, after `wanted` bytes and then about as many again as are alive.
+    /// Sets the next collection, after `wanted` bytes and then several times as many as are alive, or
+    /// in a large heap about as many.
     /// Rounding keeps small differences between platforms' libraries from moving it.
     pub(super) fn plan_collection(&mut self, wanted: usize) {
-        let allowance = if self.stress { 0 } else { (self.top.next_power_of_two() / 2).max(MIN_ALLOWANCE) };
+        let live = self.top.next_power_of_two();
+        let allowance = if self.stress { 0 } else { (live * 4).clamp(MIN_ALLOWANCE, 4 * MIN_ALLOWANCE).max(live / 2) };
         let allowance = allowance.saturating_add(wanted);
         match &mut self.held_allowance {
             Some(held) => *held = allowance,

@@ -10,6 +10,10 @@ pub struct Known {
     pub string_value: usize,
     pub string_coder: usize,
     pub referent: usize,
+    pub backtrace: usize,
+    pub trace_depth: usize,
+    pub integers: Boxes,
+    pub longs: Boxes,
     /// From a `MethodHandle` to its `LambdaForm`, that form's `MemberName`, and its `ResolvedMethodName`.
     pub handle_form: usize,
     pub form_entry: usize,
@@ -18,6 +22,13 @@ pub struct Known {
     pub boot_module: Handle,
     /// The `ProtectionDomain` of the program's classes.
     pub program_domain: Handle,
+}
+
+/// A box class, and the static field with its cache of small values.
+#[derive(Clone, Copy, Default)]
+pub struct Boxes {
+    pub class: ClassId,
+    pub cache: usize,
 }
 
 impl State {
@@ -32,14 +43,23 @@ impl State {
             string_value: offset("java/lang/String", "value")?,
             string_coder: offset("java/lang/String", "coder")?,
             referent: offset("java/lang/ref/Reference", "referent")?,
+            backtrace: offset("java/lang/Throwable", "backtrace")?,
+            trace_depth: offset("java/lang/Throwable", "depth")?,
             handle_form: offset("java/lang/invoke/MethodHandle", "form")?,
             form_entry: offset("java/lang/invoke/LambdaForm", "vmentry")?,
             member_method: offset("java/lang/invoke/MemberName", "method")?,
             string: self.library_class("java/lang/String")?,
             class: self.library_class("java/lang/Class")?,
             throwable: self.library_class("java/lang/Throwable")?,
+            integers: self.boxes("java/lang/Integer", "java/lang/Integer$IntegerCache")?,
+            longs: self.boxes("java/lang/Long", "java/lang/Long$LongCache")?,
             ..Known::default()
         };
         Ok(())
+    }
+
+    fn boxes(&mut self, class: &str, cache: &str) -> Result<Boxes> {
+        let (class, cache) = (self.library_class(class)?, self.library_class(cache)?);
+        Ok(Boxes { class, cache: self.static_offset(cache, "cache") })
     }
 }

@@ -62,6 +62,18 @@ impl State {
         })
     }
 
+    /// The object on which a call of a synchronized method, with these arguments, synchronizes.
+    #[inline]
+    pub fn method_monitor(&mut self, id: MethodId, arguments: Fp) -> Ref {
+        let method = self.area.method(id);
+        if method.is(crate::classfile::flags::STATIC) { self.mirror(method.class) } else { arguments.get(0) }
+    }
+
+    /// Exits the monitor of the top frame, if it is that of a synchronized method.
+    pub fn exit_method_monitor(&mut self) -> Result<()> {
+        std::mem::take(&mut self.stack.top_mut().lock).non_null().map_or(Ok(()), |object| self.unlock(object))
+    }
+
     fn exit(&mut self, index: usize) {
         self.locks[index].entries -= 1;
         if self.locks[index].entries == 0 {

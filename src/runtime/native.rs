@@ -25,20 +25,21 @@ pub struct Native {
     /// replaces its bytecode if it has any.
     pub signature: &'static str,
     pub run: NativeFn,
-    /// Set for a leaf, which the handlers call directly. Its frames, counts and clock are out of date,
-    /// and it wakes no thread. If it traps, the run loop calls it again in the ordinary way.
-    pub leaf: Option<Work>,
+    /// The handlers call a leaf directly. Its frames, counts and clock are out of date, and it wakes no
+    /// thread. If it traps, the run loop calls it again in the ordinary way.
+    pub leaf: bool,
+    pub work: Option<Work>,
     /// It does what the method's bytecode does, only faster, and so steps aside when its class is watched.
     pub intrinsic: bool,
 }
 
 impl Native {
     pub const fn new(signature: &'static str, run: NativeFn) -> Native {
-        Native { signature, run, leaf: None, intrinsic: false }
+        Native { signature, run, leaf: false, work: None, intrinsic: false }
     }
 
     pub const fn leaf(signature: &'static str, run: NativeFn) -> Native {
-        Native::new(signature, run).worth(|_, _| 0)
+        Native { leaf: true, ..Native::new(signature, run) }
     }
 
     pub const fn intrinsic(signature: &'static str, run: NativeFn) -> Native {
@@ -47,7 +48,7 @@ impl Native {
 
     /// Makes it a leaf whose calls are charged by their size.
     pub const fn worth(self, work: Work) -> Native {
-        Native { leaf: Some(work), ..self }
+        Native { leaf: true, work: Some(work), ..self }
     }
 
     pub(super) fn implements(&self, method: &Method) -> bool {

@@ -39,7 +39,7 @@ impl State {
         self.heap.set(object, self.offset_of(self.heap.class_of(object), name), value);
     }
 
-    fn static_offset(&self, class: ClassId, name: &str) -> usize {
+    pub(super) fn static_offset(&self, class: ClassId, name: &str) -> usize {
         self.area.class(class).declared_field(name).unwrap_or_else(|| panic!("no static field {name}")).offset
     }
 
@@ -141,6 +141,7 @@ impl State {
     }
 
     /// A string's `value`, and whether that is UTF-16. It is empty until the constructor has run.
+    #[inline]
     pub fn coded(&self, string: Ref) -> (&[u8], bool) {
         (
             self.heap.bytes(self.heap.get(string, self.known.string_value)),

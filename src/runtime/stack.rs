@@ -21,6 +21,15 @@ pub struct Frame {
     /// The instruction at which it last stopped. While it calls, the callee's `return_to` knows better.
     pub at: u32,
     pub phase: Phase,
+    /// The monitor that a synchronized method has entered.
+    pub lock: Ref,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn new(method: MethodId, base: usize, return_to: Ip) -> Frame {
+        Frame { return_to, base: base as u32, method, at: 0, phase: Phase::Before, lock: Ref::NULL }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -41,12 +50,10 @@ pub struct Continuation {
     /// The frame's method and base, for when the frame is gone.
     pub method: MethodId,
     pub base: u32,
-    /// The monitor of a synchronized method, once entered.
-    pub lock: Ref,
     /// An object that `then` needs.
     pub kept: Ref,
-    /// The frame is the library's own housekeeping: see [`State::is_quiet`].
-    pub quiet: bool,
+    /// The thread's [`Quiet`] from before the frame was pushed.
+    pub quiet: Quiet,
     /// The thread's latest step when the frame was pushed.
     pub step: Option<u64>,
 }

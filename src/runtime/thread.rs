@@ -55,6 +55,17 @@ pub enum Role {
     Housekeeping,
 }
 
+/// How much of what a thread does is left out of the run's accounts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Quiet {
+    #[default]
+    Nothing,
+    /// It runs the bytecode of an intrinsic, whose work has been charged already.
+    Instructions,
+    /// Allocation too: it does the library's housekeeping.
+    Everything,
+}
+
 #[derive(Clone, Default)]
 pub struct Thread {
     /// Its `java.lang.Thread`.
@@ -81,8 +92,7 @@ pub struct Thread {
     pub daemon: bool,
     /// It belongs to the library, as the Reference Handler does, and is outside the seeded schedule.
     pub service: bool,
-    /// How many of its frames are quiet.
-    pub quiet_frames: u32,
+    pub quiet: Quiet,
     /// The exception on its way down the stack has been reported as thrown.
     pub unwinding: bool,
     /// The index of its latest step.
@@ -168,13 +178,18 @@ impl State {
     /// clock, quantum or collection, and is never preempted.
     #[inline]
     pub fn is_quiet(&self) -> bool {
-        let thread = self.thread();
-        thread.quiet_frames > 0 || thread.service
+        self.thread().quiet != Quiet::Nothing
+    }
+
+    pub fn set_quiet(&mut self, quiet: Quiet) {
+        if std::mem::replace(&mut self.thread_mut().quiet, quiet) != quiet {
+            self.settle();
+        }
     }
 
     /// Brings the heap up to date, after a change of thread, of quietness or of listeners.
     pub fn settle(&mut self) {
-        self.heap.set_quiet(self.is_quiet());
+        self.heap.set_quiet(self.thread().quiet == Quiet::Everything);
         self.heap.set_reporting(self.events.is_some());
     }
 

@@ -73,9 +73,9 @@ impl State {
             trace.extend([location.method.0, location.position]);
         }
         let backtrace = self.new_filled_array::<u32>(ClassId::primitive(Type::Int), &trace);
-        let (base, depth) = (self.known.throwable, trace.len() as u32 / 2);
-        self.heap.set(throwable, self.offset_of(base, "backtrace"), backtrace);
-        self.heap.set(throwable, self.offset_of(base, "depth"), depth);
+        let depth = trace.len() as u32 / 2;
+        self.heap.set(throwable, self.known.backtrace, backtrace);
+        self.heap.set(throwable, self.known.trace_depth, depth);
         self.charge(depth.into());
     }
 

@@ -108,8 +108,12 @@ impl Type {
 
     /// The type that a field descriptor names.
     pub fn of(descriptor: &str) -> Type {
-        let letter = descriptor.as_bytes().first();
-        Type::PRIMITIVES.iter().find(|row| row.1.as_bytes().first() == letter).map_or(Type::Reference, |row| row.0)
+        descriptor.bytes().next().map_or(Type::Reference, Type::of_letter)
+    }
+
+    #[inline]
+    pub fn of_letter(letter: u8) -> Type {
+        Type::PRIMITIVES.iter().find(|row| row.1.as_bytes()[0] == letter).map_or(Type::Reference, |row| row.0)
     }
 
     /// The primitive type that the class of this name boxes.

@@ -31,8 +31,7 @@ impl Vm {
 
     /// Does some work quietly, and leaves a VM in which nothing seems to have run.
     fn prepare(&mut self, work: fn(&mut Vm) -> Result<()>) -> std::result::Result<(), StartError> {
-        self.state.thread_mut().quiet_frames += 1;
-        self.state.settle();
+        self.state.set_quiet(Quiet::Everything);
         work(self).map_err(|trap| {
             let cause = match *trap {
                 Trap::Throw(exception) => self.describe_failure(exception),
@@ -46,7 +45,7 @@ impl Vm {
             ))
         })?;
         let state = &mut self.state;
-        state.thread_mut().quiet_frames -= 1;
+        state.set_quiet(Quiet::Nothing);
         state.area.freeze();
         (state.counts, state.world.idle_time, state.world.written, self.answer) = (Counts::default(), 0, 0, None);
         state.world.console = Console::default();

@@ -15,7 +15,8 @@ impl Vm {
         let state = &mut self.state;
         let base = (state.stack.top().base + ip.a) as usize;
         let method = state.area.method(id);
-        let plain = method.has_code() && method.native.is_none() && !method.is(flags::SYNCHRONIZED);
+        let plain = method.has_code() && method.native.is_none();
+        let phase = if method.is(flags::SYNCHRONIZED) { Phase::Entering } else { Phase::Before };
         self.check_depth(id, base)?;
         if self.state.reports_on(self.state.stack.top().method) {
             self.report_call(id, base);
@@ -26,13 +27,7 @@ impl Vm {
         }
         // The library's return is reported when its frame comes back here.
         if plain && !(state.reports_on(state.stack.top().method) && !state.area.is_watched(id)) {
-            self.push_frame(Frame {
-                return_to: ip.offset(1),
-                base: base as u32,
-                method: id,
-                at: 0,
-                phase: Phase::Before,
-            });
+            self.push_frame(Frame { phase, ..Frame::new(id, base, ip.offset(1)) });
         } else {
             self.push_continued(id, base, Then::Complete, Ref::NULL);
         }
@@ -48,7 +43,7 @@ impl Vm {
         self.push_continued(call.method, base, call.then, call.kept);
         self.state.stack.slots[base..base + call.arguments.len()].copy_from_slice(&call.arguments);
         if call.quiet {
-            self.quieten();
+            self.state.set_quiet(Quiet::Everything);
         }
         Ok(())
     }
@@ -74,40 +69,20 @@ impl Vm {
     }
 
     fn push_continued(&mut self, method: MethodId, base: usize, then: Then, kept: Ref) {
-        let (base, step) = (base as u32, self.state.thread().last_step);
-        self.push_frame(Frame { return_to: Ip::run_loop(), base, method, at: 0, phase: Phase::Entering });
-        self.state.stack.continuations.push(Continuation {
-            then,
-            method,
-            base,
-            lock: Ref::NULL,
-            kept,
-            quiet: false,
-            step,
-        });
-    }
-
-    /// Marks the top frame, and all that it calls, as housekeeping.
-    fn quieten(&mut self) {
-        if !std::mem::replace(&mut self.continuation().quiet, true) {
-            self.state.thread_mut().quiet_frames += 1;
-            self.state.settle();
-        }
-    }
-
-    fn continuation(&mut self) -> &mut Continuation {
-        self.state.stack.continuations.last_mut().expect("a frame that the run loop pushed")
+        let Thread { quiet, last_step: step, .. } = *self.state.thread();
+        self.push_frame(Frame { phase: Phase::Entering, ..Frame::new(method, base, Ip::run_loop()) });
+        self.state.stack.continuations.push(Continuation { then, method, base: base as u32, kept, quiet, step });
     }
 
     /// Starts the top frame: takes its monitor, and runs it if it is native.
     pub(super) fn enter(&mut self) -> Result<()> {
         let (id, arguments) = (self.state.stack.top().method, Args(self.state.stack.fp()));
         let method = self.state.area.method(id);
-        let (access, class, native, has_code) = (method.flags, method.class, method.native, method.has_code());
-        if access & flags::SYNCHRONIZED != 0 && self.continuation().lock.is_null() {
-            let object = if access & flags::STATIC != 0 { self.state.mirror(class) } else { arguments.reference(0) };
+        let (access, native, has_code) = (method.flags, method.native, method.has_code());
+        if access & flags::SYNCHRONIZED != 0 && self.state.stack.top_mut().lock.is_null() {
+            let object = self.state.method_monitor(id, arguments.0);
             self.state.lock(object)?;
-            self.continuation().lock = object;
+            self.state.stack.top_mut().lock = object;
         }
         let Some(native) = native else {
             if !has_code {
@@ -116,7 +91,7 @@ impl Vm {
             self.state.stack.top_mut().phase = Phase::Before;
             return Ok(());
         };
-        let work = native.leaf.map_or(0, |work| work(&self.state, arguments));
+        let work = native.work.map_or(0, |work| work(&self.state, arguments));
         let steps_aside = native.intrinsic && self.state.area.is_watched(id);
         match if steps_aside { Trap::Bytecode.into() } else { (native.run)(&mut self.state, arguments) } {
             Ok(value) => {
@@ -126,7 +101,7 @@ impl Vm {
             // The bytecode is charged as the intrinsic would have been, so watching it changes nothing.
             Err(trap) if matches!(*trap, Trap::Bytecode) => {
                 self.state.charge(work);
-                self.quieten();
+                self.state.set_quiet(self.state.thread().quiet.max(Quiet::Instructions));
                 self.state.stack.top_mut().phase = Phase::Before;
                 Ok(())
             }
@@ -135,28 +110,23 @@ impl Vm {
     }
 
     fn finish_native(&mut self, value: Value) -> Result<()> {
+        self.state.exit_method_monitor()?;
         self.state.stack.frames.pop();
         self.resume(Ok(value))
     }
 
     /// A frame that the run loop pushed has returned.
     pub(super) fn returned(&mut self) -> Result<()> {
-        let base = self.continuation().base as usize;
+        let base = self.state.stack.continuations.last().expect("a frame that the run loop pushed").base as usize;
         self.resume(Ok(self.state.stack.slots[base]))
     }
 
     /// Does what was to follow the frame that has just been popped.
-    pub(super) fn resume(&mut self, mut outcome: Outcome) -> Result<()> {
+    pub(super) fn resume(&mut self, outcome: Outcome) -> Result<()> {
         let state = &mut self.state;
-        let Continuation { then, method, lock, kept, quiet, step, .. } =
+        let Continuation { then, method, kept, quiet, step, .. } =
             state.stack.continuations.pop().expect("a continuation");
-        if quiet {
-            state.thread_mut().quiet_frames -= 1;
-            state.settle();
-        }
-        if !lock.is_null() && state.unlock(lock).is_err() {
-            outcome = Err(state.new_throwable("java/lang/IllegalMonitorStateException", None)?);
-        }
+        state.set_quiet(quiet);
         // Events from here on are those of the instruction that waited for the frame.
         if step.is_some() && !matches!(then, Then::Task) && outcome.is_ok() {
             state.thread_mut().last_step = step;

@@ -4,7 +4,7 @@ use super::Vm;
 use crate::runtime::*;
 
 impl Vm {
-    pub(super) fn unwind(&mut self, exception: Ref) -> Result<()> {
+    pub(super) fn unwind(&mut self, mut exception: Ref) -> Result<()> {
         while let Some(&Frame { method, base, return_to, phase, .. }) = self.state.stack.frames.last() {
             let state = &mut self.state;
             let reported = state.reports_on(method) && phase != Phase::Entering;
@@ -25,6 +25,9 @@ impl Vm {
                 state.thread_mut().unwinding = false;
                 return Ok(());
             }
+            if state.exit_method_monitor().is_err() {
+                exception = state.new_throwable("java/lang/IllegalMonitorStateException", None)?;
+            }
             let caller_at = state.stack.frames.len().checked_sub(2).map(|caller| state.stack.position(caller));
             state.stack.frames.pop();
             if return_to == Ip::run_loop() {
@@ -44,10 +47,10 @@ impl Vm {
 fn find_handler(vm: &mut State, exception: Ref, mut tried: Option<&mut Vec<Attempt>>) -> Option<usize> {
     let Frame { method, at, .. } = *vm.stack.top();
     let (class, thrown) = (vm.area.owner(method).id, vm.heap.class_of(exception));
-    let body = vm.area.method(method).body();
-    let pc = body.flow.nodes[at as usize].instruction.pc;
-    for index in 0..body.handlers.len() {
-        let handler = vm.area.method(method).body().handlers[index];
+    let (parsed, index) = (vm.area.method(method).parsed.clone(), vm.area.method(method).index);
+    let flow = &parsed.body(index).flow;
+    let pc = flow.nodes[at as usize].instruction.pc;
+    for (index, handler) in flow.handlers.iter().enumerate() {
         // Verification has loaded every catch type, so resolving one runs no class loader.
         let catches = |vm: &mut State| {
             vm.resolve_class(class, handler.catch_type).is_ok_and(|it| vm.area.check_subtype(thrown, it))
@@ -61,7 +64,7 @@ fn find_handler(vm: &mut State, exception: Ref, mut tried: Option<&mut Vec<Attem
         };
         tried.iter_mut().for_each(|tried| tried.push(Attempt { handler: index, verdict }));
         if verdict == Verdict::Caught {
-            return Some(vm.area.method(method).body().flow.target(at as usize, handler.handler_pc));
+            return Some(flow.target(at as usize, handler.handler_pc));
         }
     }
     None

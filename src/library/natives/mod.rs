@@ -3,7 +3,6 @@
 mod array;
 mod class;
 mod class_loader;
-mod intrinsics;
 mod members;
 mod method_handles;
 mod module;
@@ -33,7 +32,6 @@ pub fn of(class_name: &str) -> Option<&'static [Native]> {
         "java/lang/StackStreamFactory" => stack_walker::FACTORY,
         "java/lang/StackStreamFactory$AbstractStackWalker" => stack_walker::WALKER,
         "java/lang/StackTraceElement" => throwable::STACK_TRACE_ELEMENT,
-        "java/lang/String" => object::STRING,
         "java/lang/System" => system::SYSTEM,
         "java/lang/Thread" => thread::THREAD,
         "java/lang/Throwable" => throwable::THROWABLE,
@@ -57,7 +55,7 @@ pub fn of(class_name: &str) -> Option<&'static [Native]> {
         "jdk/internal/util/SystemProps$Raw" => system::PROPERTIES,
         "jdk/internal/vm/Continuation" | "jdk/internal/vm/ContinuationSupport" => thread::CONTINUATION,
         super::linkers::CONCAT => super::linkers::CONCAT_NATIVES,
-        _ => return intrinsics::of(class_name),
+        _ => return None,
     })
 }
 

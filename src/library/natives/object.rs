@@ -1,6 +1,6 @@
-//! `Object`, `String`, `Float` and `Double`.
+//! `Object`, `Float` and `Double`.
 
-use super::{intrinsics, thread};
+use super::thread;
 use crate::runtime::*;
 
 pub const OBJECT: &[Native] = &[
@@ -10,12 +10,6 @@ pub const OBJECT: &[Native] = &[
     Native::new("notify", |vm, args| vm.notify(args.reference(0), 1).and_then(give)),
     Native::new("notifyAll", |vm, args| vm.notify(args.reference(0), usize::MAX).and_then(give)),
     Native::new("wait0", thread::wait),
-];
-
-pub const STRING: &[Native] = &[
-    Native::new("intern", intern).worth(|vm, args| vm.coded(args.reference(0)).0.len() as u64 / 4),
-    Native::intrinsic("charAt(I)C", intrinsics::char_at),
-    Native::intrinsic("length()I", intrinsics::length),
 ];
 
 /// A slot holds a floating-point number as its bits, so there is nothing to convert.
@@ -34,9 +28,4 @@ fn clone(vm: &mut State, args: Args) -> Result<Value> {
     let copy = vm.heap.allocate(class, size, Owner::Library);
     vm.heap.memory.0.copy_within(original.address() + FIELDS..original.address() + size, copy.address() + FIELDS);
     give(copy)
-}
-
-fn intern(vm: &mut State, args: Args) -> Result<Value> {
-    let handle = vm.intern_object(args.reference(0));
-    give(vm.heap.held(handle))
 }

@@ -65,7 +65,8 @@ fn start(vm: &mut State, args: Args) -> Result<Value> {
         Task { class, method: vm.select(class, run)?, arguments: vec![Argument::Object(object)], role: Role::Body };
     let daemon = is_virtual || vm.field(vm.field(object, "holder"), "daemon");
     vm.scheduler.population[usize::from(is_virtual)] += usize::from(!service);
-    vm.add_thread(Thread { object, daemon, service, tasks: [task].into(), ..Thread::default() });
+    let quiet = if service { Quiet::Everything } else { Quiet::Nothing };
+    vm.add_thread(Thread { object, daemon, service, quiet, tasks: [task].into(), ..Thread::default() });
     vm.charge(1000);
     give(())
 }

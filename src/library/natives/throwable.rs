@@ -43,7 +43,7 @@ fn fill_in_stack_trace(vm: &mut State, args: Args) -> Result<Value> {
 /// Fills in a `StackTraceElement`.
 pub fn describe(vm: &mut State, element: Ref, location: Location) {
     let class = vm.area.owner(location.method).clone();
-    let method = &class.methods[vm.area.method(location.method).index as usize];
+    let method = class.method(location.method);
     let module = vm.area.module(class.id).cloned();
     // `java` reflects through method handles, and shows the accessor that this one is nested in.
     let name = class.binary_name().replace("HandleAccessor$NativeAccessor", "HandleAccessor");
