@@ -19,8 +19,14 @@ pub struct Codecs {
 #[derive(Clone)]
 pub enum Codec {
     Inflater(Box<InflateState>, DataFormat),
-    /// The flag says that nothing has come in since a complete flush, so that another adds nothing.
-    Deflater(Box<CompressorOxide>, bool),
+    Deflater {
+        raw: bool,
+        /// `miniz_oxide` cannot change its settings within a stream, so these are for the next one.
+        flags: u32,
+        stream: Option<Box<CompressorOxide>>,
+        /// Nothing has come in since a complete flush, so another would add nothing.
+        flushed: bool,
+    },
 }
 
 #[derive(Default)]
@@ -58,23 +64,21 @@ impl Codec {
     }
 
     pub fn deflater(level: i32, strategy: i32, raw: bool) -> Codec {
-        let flags = create_comp_flags_from_zip_params(level, if raw { -15 } else { 15 }, strategy);
-        Codec::Deflater(Box::new(CompressorOxide::new(flags)), false)
+        let mut codec = Codec::Deflater { raw, flags: 0, stream: None, flushed: false };
+        codec.configure(level, strategy);
+        codec
     }
 
-    pub fn set_level(&mut self, level: i32) {
-        if let Codec::Deflater(state, _) = self {
-            state.set_compression_level_raw(u8::try_from(level).unwrap_or(6));
+    pub fn configure(&mut self, level: i32, strategy: i32) {
+        if let Codec::Deflater { raw, flags, .. } = self {
+            *flags = create_comp_flags_from_zip_params(level, if *raw { -15 } else { 15 }, strategy);
         }
     }
 
     pub fn reset(&mut self) {
         match self {
             Codec::Inflater(state, format) => state.reset(*format),
-            Codec::Deflater(state, flushed) => {
-                state.reset();
-                *flushed = false;
-            }
+            Codec::Deflater { stream, flushed, .. } => (*stream, *flushed) = (None, false),
         }
     }
 
@@ -82,7 +86,7 @@ impl Codec {
     pub fn checksum(&mut self) -> u32 {
         match self {
             Codec::Inflater(state, _) => state.decompressor().adler32().unwrap_or(1),
-            Codec::Deflater(state, _) => state.adler32(),
+            Codec::Deflater { stream, .. } => stream.as_ref().map_or(1, |state| state.adler32()),
         }
     }
 
@@ -93,8 +97,9 @@ impl Codec {
             let (input, output) = (&input[done.read..], &mut output[done.written..]);
             let step = match self {
                 Codec::Inflater(state, _) => miniz_oxide::inflate::stream::inflate(state, input, output, flush),
-                Codec::Deflater(_, true) if input.is_empty() && flush != MZFlush::Finish => return done,
-                Codec::Deflater(state, flushed) => {
+                Codec::Deflater { flushed: true, .. } if input.is_empty() && flush != MZFlush::Finish => return done,
+                Codec::Deflater { flags, stream, flushed, .. } => {
+                    let state = stream.get_or_insert_with(|| Box::new(CompressorOxide::new(*flags)));
                     let step = miniz_oxide::deflate::stream::deflate(state, input, output, flush);
                     *flushed = flush != MZFlush::None && step.bytes_written < output.len();
                     step

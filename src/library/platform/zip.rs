@@ -130,10 +130,10 @@ fn inflate<const IN: bool, const OUT: bool>(vm: &mut State, args: Args) -> Resul
 }
 
 fn deflate<const IN: bool, const OUT: bool>(vm: &mut State, args: Args) -> Result<Value> {
-    // The lowest bit asks for a change of settings, and the bits from the fourth on are the level.
+    // The lowest bit asks for a change of settings: the next two are the strategy, and the rest the level.
     let (flush, settings) = (args.int(9), args.int(10));
     if settings & 1 != 0 {
-        codec(&mut vm.world.codecs, args.long(1))?.set_level(settings >> 3);
+        codec(&mut vm.world.codecs, args.long(1))?.configure(settings >> 3, settings >> 1 & 3);
     }
     pack(run(vm, args, [IN, OUT], flush)?)
 }

@@ -27,7 +27,8 @@ final class VirtualAttributes extends Disk.Status implements PosixFileAttributes
 
     static VirtualAttributes of(VirtualPath file, boolean followLinks) throws IOException {
         VirtualAttributes attributes = new VirtualAttributes();
-        VirtualProvider.check(Disk.status(file.onDisk(), followLinks, attributes), file, null);
+        int code = Disk.status(file.onDisk(), followLinks, attributes);
+        VirtualProvider.check(code == Disk.NOT_A_DIRECTORY ? Disk.NOT_FOUND : code, file, null);
         return attributes;
     }
 
