@@ -32,6 +32,7 @@ pub fn natives(class_name: &str) -> &'static [Native] {
         "jdk/internal/jvmlab/Disk" => disk::NATIVES,
         "jdk/internal/misc/OSEnvironment" => system::OS_ENVIRONMENT,
         "jdk/internal/misc/Signal" => system::SIGNAL,
+        "jdk/internal/perf/Perf" => system::PERF,
         "jdk/internal/util/OperatingSystem" => system::OPERATING_SYSTEM,
         "sun/security/provider/SeedGenerator" => system::SEED_GENERATOR,
         _ => absent::natives(class_name),

@@ -68,6 +68,11 @@ pub const DEFAULT_FILE_SYSTEM: &[Native] = &[Native::new("defaultFileSystem()Lja
 pub const IMAGE_READER: &[Native] =
     &[Native::new("isSystemProperty(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Z", |_, _| give(false))];
 
+/// The counters that class loaders and zip files keep for profilers. Nobody reads them here.
+pub const PERF: &[Native] = &[Native::new("createLong", |vm, _| {
+    delegate(vm, "java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;", vec![8])
+})];
+
 fn delegate(vm: &mut State, class: &str, name: &str, descriptor: &str, arguments: Vec<Value>) -> Result<Value> {
     vm.initialized_class(class)?;
     Trap::Call(Upcall::delegate(vm.library_method(class, name, descriptor)?, arguments)).into()
