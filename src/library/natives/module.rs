@@ -21,7 +21,10 @@ pub const BOOT_LOADER: &[Native] = &[
     }),
     Native::new("getSystemPackageLocation", |vm, args| {
         let package = vm.area.loader(LoaderId::BOOT).packages.get(vm.text(args.reference(0)).as_str());
-        give(package.map_or(Ref::NULL, |it| vm.new_string(&format!("jrt:/{}", vm.area.modules[it.module].name))))
+        let module = package.map(|it| vm.area.modules[it.module].name.to_string());
+        // A proxy's module is made at run time, and has no location.
+        let module = module.filter(|name| vm.library.resource(name, "module-info.class").is_some());
+        give(module.map_or(Ref::NULL, |name| vm.new_string(&format!("jrt:/{name}"))))
     }),
     Native::new("getSystemPackageNames", |vm, _| {
         let names = vm.area.loader(LoaderId::BOOT).classes.keys().map(|name| package_of(name).to_string());

@@ -1,4 +1,4 @@
-//! What a sealed VM does not have: sockets, processes, native libraries and windows.
+//! What a sealed VM does not have: sockets, processes, native libraries, windows and the like.
 //!
 //! Each is refused at a door that all its uses pass, before the library reaches code that differs
 //! between systems, and with the kind of exception that a careful program already catches.
@@ -12,6 +12,8 @@ const NO_SOCKETS: NativeFn = |_, _| not_provided("java/net/SocketException", "so
 const NO_CHANNELS: NativeFn = |_, _| not_provided(UNSUPPORTED, "sockets");
 const NO_PROCESSES: NativeFn = |_, _| not_provided(IO, "processes");
 const NO_WINDOWS: NativeFn = |_, _| not_provided("java/awt/HeadlessException", "windows");
+const NO_BEANS: NativeFn = |_, _| not_provided(UNSUPPORTED, "management beans");
+const NO_PREFERENCES: NativeFn = |_, _| not_provided(UNSUPPORTED, "preferences");
 const INIT: Native = Native::new("init", |_, _| give(()));
 
 pub fn natives(class_name: &str) -> &'static [Native] {
@@ -80,6 +82,17 @@ pub fn natives(class_name: &str) -> &'static [Native] {
             Native::new("getLocalGraphicsEnvironment()Ljava/awt/GraphicsEnvironment;", NO_WINDOWS),
         ],
         "java/awt/Toolkit" => [Native::new("getDefaultToolkit()Ljava/awt/Toolkit;", NO_WINDOWS)],
+        "javax/swing/UIManager" => [Native::new("maybeInitialize()V", NO_WINDOWS)],
+
+        "java/lang/management/ManagementFactory" => [
+            Native::new("getPlatformMXBean(Ljava/lang/Class;)Ljava/lang/management/PlatformManagedObject;", NO_BEANS),
+            Native::new("getPlatformMXBeans(Ljava/lang/Class;)Ljava/util/List;", NO_BEANS),
+            Native::new("getPlatformMBeanServer()Ljavax/management/MBeanServer;", NO_BEANS),
+        ],
+        "java/util/prefs/Preferences" => [
+            Native::new("userRoot()Ljava/util/prefs/Preferences;", NO_PREFERENCES),
+            Native::new("systemRoot()Ljava/util/prefs/Preferences;", NO_PREFERENCES),
+        ],
     }
 }
 

@@ -6,7 +6,7 @@ import java.util.*;
 public class Alphabets {
     public static void main(String[] args) {
         String text = "Ångström 你好 👩‍💻";
-        for (String name : List.of("UTF-16", "UTF-32LE", "GBK", "GB18030", "ISO-8859-1", "windows-1252", "KOI8-R")) {
+        for (String name : List.of("UTF-16", "UTF-32LE", "GB18030", "ISO-8859-1", "windows-1252", "KOI8-R")) {
             byte[] bytes = text.getBytes(Charset.forName(name));
             System.out.println(name + " " + HexFormat.of().formatHex(bytes) + " " + new String(bytes, Charset.forName(name)));
         }

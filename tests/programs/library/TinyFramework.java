@@ -92,6 +92,8 @@ public class TinyFramework {
         Greeter greeter = (Greeter) Proxy.newProxyInstance(Greeter.class.getClassLoader(), new Class<?>[] {Greeter.class},
                 (proxy, method, arguments) -> method.isDefault() ? InvocationHandler.invokeDefault(proxy, method) : method.getName());
         attempt(greeter::greet);
+        Object task = Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
+        System.out.println(task.getClass().getPackage().getName().startsWith("jdk.proxy"));
         Object local = new Object() {};
         System.out.println(local.getClass().getEnclosingMethod() + " " + local.getClass().getNestHost() + " " + TinyFramework.class.getDeclaredClasses().length);
         System.out.println(String.class.getModule() + " " + java.sql.Date.class.getClassLoader().getName() + " " + String.class.getPackage() + " " + Runtime.version().feature());
