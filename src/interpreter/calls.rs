@@ -36,13 +36,11 @@ fn push_frame(vm: &mut State, ip: Ip, fp: Fp, method: MethodId, size: u32) -> bo
 
 #[inline(always)]
 fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
-    match vm.area.entries.get(method.0 as usize) {
-        Some(&Entry::Code { frame_size, ip: start }) => {
-            if push_frame(vm, ip, fp, method, frame_size) {
-                return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
-            }
+    match vm.area.entries.get(method.0 as usize).copied() {
+        Some(Entry::Code { frame_size, ip: start }) if push_frame(vm, ip, fp, method, frame_size) => {
+            return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
         }
-        Some(&Entry::Leaf(run)) => return enter_leaf(vm, ip, fp, fuel, method, run),
+        Some(Entry::Leaf(run)) => return enter_leaf(vm, ip, fp, fuel, method, run),
         _ => {}
     }
     enter_otherwise(vm, ip, fp, fuel, method)

@@ -141,14 +141,19 @@ pub fn unlinked_type_test<const PUSHES: bool>(vm: &mut State, ip: Ip, fp: Fp, fu
 }
 
 simple! {
-    MonitorEnter, |vm, ip, fp| vm.try_lock(fp.get::<Ref>(ip.a).non_null()?).then_some(())
+    MonitorEnter, |vm, ip, fp| vm.try_lock(fp.get::<Ref>(ip.a).non_null()?).then(|| vm.stack.top_mut().entered += 1)
 }
 
 simple! {
-    MonitorExit, |vm, ip, fp| vm.try_unlock(fp.get::<Ref>(ip.a).non_null()?).then_some(())
+    MonitorExit, |vm, ip, fp| {
+        (vm.stack.top().entered > 0 && vm.try_unlock(fp.get::<Ref>(ip.a).non_null()?)).then(|| vm.stack.top_mut().entered -= 1)
+    }
 }
 
 simple! {
-    /// Comes before each return of a synchronized method.
-    MethodExit, |vm, _, _| vm.stack.frames.last()?.lock.non_null().is_none_or(|object| vm.try_unlock(object)).then_some(())
+    /// Comes before each return of a method that takes monitors.
+    MethodExit, |vm, _, _| {
+        let Frame { lock, entered, .. } = *vm.stack.top();
+        (entered == 0 && (lock.is_null() || vm.try_unlock(lock))).then_some(())
+    }
 }

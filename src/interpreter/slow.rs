@@ -43,10 +43,10 @@ pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, 
             return Ok(Yield::Paused);
         }
         (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => {
-            return vm.exit_method_monitor().map(|()| Yield::Paused);
+            return vm.exit_frame_monitors().map(|()| Yield::Paused);
         }
-        (Monitorenter, _) => vm.lock(object(vm, 1)?)?,
-        (Monitorexit, _) => vm.unlock(object(vm, 1)?)?,
+        (Monitorenter, _) => vm.lock(object(vm, 1)?).map(|()| vm.stack.top_mut().entered += 1)?,
+        (Monitorexit, _) => vm.exit_monitor(object(vm, 1)?)?,
         (opcode, _) => {
             let Some(ty) = element_type(opcode) else { return null_pointer() };
             let depth = 2 + if opcode as u8 >= Iastore as u8 { ty.width() } else { 0 };

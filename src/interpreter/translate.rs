@@ -13,7 +13,9 @@ use crate::verify::Flow;
 pub fn translate(method: &Method, form: Form, watched: bool) -> Code {
     let flow = &method.body().flow;
     let out = Emitter::new(flow, form, frame_size(method), fuel::weight(watched));
-    let mut translator = Translator { out, flow, pool: &method.file().pool, method };
+    let takes_monitors =
+        method.is(flags::SYNCHRONIZED) || flow.nodes.iter().any(|node| node.instruction.opcode == Monitorenter);
+    let mut translator = Translator { out, flow, pool: &method.file().pool, method, takes_monitors };
     while let Some(node) = translator.out.advance() {
         translator.instruction(&node.instruction);
     }
@@ -68,6 +70,7 @@ struct Translator<'a> {
     flow: &'a Flow,
     pool: &'a ConstantPool,
     method: &'a Method,
+    takes_monitors: bool,
 }
 
 impl Translator<'_> {
@@ -246,7 +249,7 @@ impl Translator<'_> {
     }
 
     fn return_from_method(&mut self) {
-        if self.method.is(flags::SYNCHRONIZED) {
+        if self.takes_monitors {
             self.out.emit(Op::new(handler::<objects::MethodExit>, 0, 0, 0));
         }
         let ty = self.method.return_type();

@@ -20,10 +20,7 @@ pub fn loader_answered(vm: &mut State, loader: LoaderId, name: &str, outcome: Ou
     const NOT_FOUND: &str = "java/lang/ClassNotFoundException";
     let by_name = vm.stack.frames.last().is_some_and(|frame| vm.area.method(frame.method).name() == "forName0");
     match outcome.map(|value| Ref::from_slot(value).non_null().map(|mirror| vm.mirrored(mirror))) {
-        Ok(Some(class)) if &*vm.area.class(class).name == name => {
-            vm.area.loader_mut(loader).classes.insert(name.into(), class);
-            Ok(())
-        }
+        Ok(Some(class)) if &*vm.area.class(class).name == name => vm.record_class(loader, name, class),
         Ok(_) => raise(if by_name { NOT_FOUND } else { "java/lang/NoClassDefFoundError" }, name),
         Err(exception) if !by_name && vm.area.extends(vm.heap.class_of(exception), NOT_FOUND) => {
             vm.raise_caused("java/lang/NoClassDefFoundError", Some(name), exception)

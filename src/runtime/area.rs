@@ -83,6 +83,8 @@ pub struct MethodArea {
     /// Whether the first class is a subtype of the second.
     pub subtypes: PairCache,
     pub loaders: Vec<Loader>,
+    /// For a class name, the groups of loaders that must agree on it.
+    pub(super) constraints: Arc<FxHashMap<Box<str>, Vec<Vec<LoaderId>>>>,
     pub modules: Arc<Vec<Module>>,
     pub(super) strings: Layered<Box<[u16]>, Handle>,
 }
@@ -102,6 +104,7 @@ impl Default for MethodArea {
             selections: PairCache::default(),
             subtypes: PairCache::default(),
             loaders: vec![Loader::default(); LoaderId::BUILT_IN.len()],
+            constraints: Arc::default(),
             modules: Arc::default(),
             strings: Layered::default(),
         }

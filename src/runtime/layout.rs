@@ -75,7 +75,7 @@ impl State {
         let natives = if class.is_trusted() { self.library.natives(&class.name) } else { &[] };
         for (index, member) in parsed.file.methods.iter().enumerate() {
             let id = MethodId((self.area.owners.len() + index) as u32);
-            let (index, flags, parsed) = (index as u16, member.flags, parsed.clone());
+            let (index, flags, parsed) = (index as u16, parsed.file.method_flags(member), parsed.clone());
             let mut method = Method { id, class: class.id, index, flags, native: None, parsed };
             method.native = natives.iter().find(|native| native.implements(&method));
             class.methods.push(method);

@@ -130,7 +130,7 @@ impl State {
         }
         let class = self.create_class(definition, superclass, interfaces);
         if !definition.hidden {
-            self.area.loader_mut(loader).classes.insert(file.name().into(), class);
+            self.record_class(loader, file.name(), class)?;
         }
         if self.area.state(class).watched {
             let subtype = waiting.last().map(|parsed| parsed.file.name().replace('/', "."));
@@ -223,7 +223,7 @@ impl State {
             Err(Rejection::Invalid(error)) if class.origin == Origin::Program => {
                 Trap::End(Ending::Rejected(error)).into()
             }
-            Err(Rejection::Invalid(error)) => raise("java/lang/VerifyError", error.to_string()),
+            Err(Rejection::Invalid(error)) => raise(error.java_class(), error.to_string()),
         }
     }
 

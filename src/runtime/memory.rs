@@ -33,11 +33,11 @@ impl Memory {
 
     /// Reads a value whose type is known only at run time, as a slot would hold it.
     pub fn read_as(&self, address: usize, ty: Type) -> Value {
-        with_type!(ty, T => self.read::<T>(address).to_slot())
+        with_type!(ty, T => self.try_read(address).map(T::to_slot)).expect("an address inside memory")
     }
 
     pub fn write_as(&mut self, address: usize, ty: Type, value: Value) {
-        with_type!(ty, T => self.write(address, T::from_slot(value)));
+        self.0[address..][..ty.size()].copy_from_slice(&value.to_le_bytes()[..ty.size()]);
     }
 }
 

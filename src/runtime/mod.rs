@@ -11,6 +11,7 @@ mod code;
 mod codec;
 mod collector;
 mod console;
+mod constraints;
 mod event;
 mod files;
 mod heap;

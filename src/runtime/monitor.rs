@@ -11,8 +11,10 @@ pub struct Lock {
     contended: bool,
 }
 
-pub fn not_owner<T>() -> Result<T> {
-    raise("java/lang/IllegalMonitorStateException", "current thread is not owner")
+const ILLEGAL_STATE: &str = "java/lang/IllegalMonitorStateException";
+
+fn not_owner<T>() -> Result<T> {
+    raise(ILLEGAL_STATE, "current thread is not owner")
 }
 
 impl State {
@@ -55,7 +57,7 @@ impl State {
         self.own_lock(object).filter(|&index| !self.locks[index].contended).map(|index| self.exit(index)).is_some()
     }
 
-    pub fn unlock(&mut self, object: Ref) -> Result<()> {
+    fn unlock(&mut self, object: Ref) -> Result<()> {
         self.own_lock(object).map_or_else(not_owner, |index| {
             self.exit(index);
             Ok(())
@@ -69,9 +71,29 @@ impl State {
         if method.is(crate::classfile::flags::STATIC) { self.mirror(method.class) } else { arguments.get(0) }
     }
 
-    /// Exits the monitor of the top frame, if it is that of a synchronized method.
-    pub fn exit_method_monitor(&mut self) -> Result<()> {
+    /// Exits the monitor of the top frame, which is about to end, if its method is synchronized. A frame
+    /// must have exited all others that it entered (JVMS 2.11.10); if not, that is done now, and throws.
+    pub fn exit_frame_monitors(&mut self) -> Result<()> {
+        let forgotten = std::mem::take(&mut self.stack.top_mut().entered);
+        for _ in 0..forgotten {
+            if let Some(index) = self.locks.iter().rposition(|lock| lock.owner == self.scheduler.current) {
+                self.exit(index);
+            }
+        }
+        if forgotten > 0 {
+            return Trap::Raise(ILLEGAL_STATE, None).into();
+        }
         std::mem::take(&mut self.stack.top_mut().lock).non_null().map_or(Ok(()), |object| self.unlock(object))
+    }
+
+    /// `monitorexit`. A frame can exit only what it has entered.
+    pub fn exit_monitor(&mut self, object: Ref) -> Result<()> {
+        let frame = self.stack.top();
+        if self.own_lock(object).is_none() || frame.entered == 0 && frame.lock != object {
+            return Trap::Raise(ILLEGAL_STATE, None).into();
+        }
+        self.stack.top_mut().entered = frame.entered.saturating_sub(1);
+        self.unlock(object)
     }
 
     fn exit(&mut self, index: usize) {

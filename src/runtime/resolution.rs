@@ -81,6 +81,7 @@ impl State {
         let symbolic = file.pool.member(index);
         let named = self.resolve_class(from, symbolic.class_index)?;
         let field = self.look_up_field(from, named, symbolic.name, symbolic.descriptor)?;
+        self.constrain(symbolic.descriptor, from, field.0)?;
         self.record(Site::entry(from, index), Resolved::Field(field));
         Ok(field)
     }
@@ -130,6 +131,7 @@ impl State {
         }
         let method = self.look_up_method(from, named, symbolic.name, symbolic.descriptor)?;
         if !self.area.method(method).is_signature_polymorphic() {
+            self.constrain(symbolic.descriptor, from, self.area.owner(method).id)?;
             self.record(Site::entry(from, index), Resolved::Method(method));
         }
         Ok(method)

@@ -53,6 +53,8 @@ impl State {
         if owner.is_interface() && !self.area.method(selected).is(flags::PUBLIC | flags::PRIVATE) {
             return raise("java/lang/IllegalAccessError", self.describe_method(selected));
         }
+        let owner = owner.clone();
+        self.constrain(owner.method(resolved).descriptor(), owner.id, self.area.owner(selected).id)?;
         self.area.selections.insert(receiver.0, resolved.0, selected.0);
         Ok(selected)
     }

@@ -23,12 +23,14 @@ pub struct Frame {
     pub phase: Phase,
     /// The monitor that a synchronized method has entered.
     pub lock: Ref,
+    /// How many `monitorenter`s it has not yet matched with a `monitorexit`.
+    pub entered: u32,
 }
 
 impl Frame {
     #[inline(always)]
     pub fn new(method: MethodId, base: usize, return_to: Ip) -> Frame {
-        Frame { return_to, base: base as u32, method, at: 0, phase: Phase::Before, lock: Ref::NULL }
+        Frame { return_to, base: base as u32, method, at: 0, phase: Phase::Before, lock: Ref::NULL, entered: 0 }
     }
 }
 

@@ -26,7 +26,8 @@ impl Vm {
             interpreter::prepare_entry(state, id);
         }
         // The library's return is reported when its frame comes back here.
-        if plain && !(state.reports_on(state.stack.top().method) && !state.area.is_watched(id)) {
+        let reports_return = state.reports_on(state.stack.top().method) && !state.area.is_watched(id);
+        if plain && !reports_return {
             self.push_frame(Frame { phase, ..Frame::new(id, base, ip.offset(1)) });
         } else {
             self.push_continued(id, base, Then::Complete, Ref::NULL);
@@ -110,7 +111,7 @@ impl Vm {
     }
 
     fn finish_native(&mut self, value: Value) -> Result<()> {
-        self.state.exit_method_monitor()?;
+        self.state.exit_frame_monitors()?;
         self.state.stack.frames.pop();
         self.resume(Ok(value))
     }

@@ -73,7 +73,7 @@ impl Vm {
             } else if work(self.state.counts).wrapping_sub(start) > until.work {
                 return Stop::Poll;
             }
-            if let Some(stop) = self.turn(until).unwrap_or_else(|trap| self.serve(trap)) {
+            if let Some(stop) = self.turn(until).unwrap_or_else(|trap| self.serve(*trap)) {
                 return stop;
             }
         }

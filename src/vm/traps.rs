@@ -6,10 +6,10 @@ use crate::runtime::*;
 
 impl Vm {
     /// Serving one trap may raise another, as when a class fails to initialise; a loop takes them in turn.
-    pub(super) fn serve(&mut self, mut trap: Box<Trap>) -> Option<Stop> {
+    pub(super) fn serve(&mut self, mut trap: Trap) -> Option<Stop> {
         loop {
             let state = &mut self.state;
-            let served = match *trap {
+            let served = match trap {
                 Trap::Throw(exception) => self.unwind(exception),
                 Trap::Raise(class, message) => {
                     state.new_throwable(class, message.as_deref()).and_then(|exception| self.unwind(exception))
@@ -27,7 +27,7 @@ impl Vm {
                     Ok(())
                 }
             };
-            trap = served.err()?;
+            trap = *served.err()?;
         }
     }
 }

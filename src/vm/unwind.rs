@@ -25,7 +25,7 @@ impl Vm {
                 state.thread_mut().unwinding = false;
                 return Ok(());
             }
-            if state.exit_method_monitor().is_err() {
+            while state.exit_frame_monitors().is_err() {
                 exception = state.new_throwable("java/lang/IllegalMonitorStateException", None)?;
             }
             let caller_at = state.stack.frames.len().checked_sub(2).map(|caller| state.stack.position(caller));

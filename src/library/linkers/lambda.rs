@@ -29,7 +29,7 @@ pub fn link(vm: &mut State, site: &CallSite) -> Result<Option<Resolved>> {
     // The generated class is trusted, so the host's right to call the implementation is checked here.
     let implementation = vm.resolve_method(site.host.id, lambda.implementation)?;
     let method = vm.area.method(implementation);
-    if method.is(flags::STATIC) != (lambda.kind == 6) || method.is_signature_polymorphic() {
+    if method.is(flags::STATIC) != (lambda.kind == INVOKE_STATIC) || method.is_signature_polymorphic() {
         return Ok(None);
     }
     for name in &lambda.interfaces {

@@ -18,6 +18,7 @@ use crate::runtime::*;
 
 /// The name of the static method that a generated class has for its call site.
 const TARGET: &str = "target";
+const INVOKE_STATIC: u8 = 6;
 const OBJECT: &str = "Ljava/lang/Object;";
 const STRING: &str = "Ljava/lang/String;";
 
@@ -38,7 +39,11 @@ pub fn link_directly(vm: &mut State, site: Site) -> Result<Option<Resolved>> {
     let (bootstrap, MemberRef { name, descriptor, .. }) =
         (host.file().bootstrap_method(bootstrap), pool.member(site.index));
     let site = CallSite { host: &host, pool, name, descriptor, arguments: &bootstrap.arguments };
-    let method = handle_target(pool, bootstrap.handle).1;
+    let (INVOKE_STATIC, method) = handle_target(pool, bootstrap.handle) else { return Ok(None) };
+    let owner = vm.load_from(host.id, method.class_name)?;
+    if vm.area.class(owner).declared_method(method.name, method.descriptor).is_none() {
+        return Ok(None);
+    }
     match (method.class_name, method.name) {
         ("java/lang/invoke/LambdaMetafactory", "metafactory" | "altMetafactory") => lambda::link(vm, &site),
         ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants") => concat::link(vm, &site),

@@ -14,6 +14,12 @@ pub fn link(vm: &mut State, site: &CallSite) -> Result<Option<Resolved>> {
         (kind == GET_FIELD && field.class_name == record).then_some(field)
     };
     let Some(fields) = site.arguments.iter().skip(2).map(getter).collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let Some(&Constant::String(names)) = site.arguments.get(1).and_then(|&index| site.pool.get(index)) else {
+        return Ok(None);
+    };
+    if !site.pool.utf8(names).split_terminator(';').eq(fields.iter().map(|field| field.name)) {
+        return Ok(None);
+    }
     let mut class = new_class(&format!("{record}$$Record"));
     let mut code = CodeWriter::new(&mut class);
     match (site.name, site.descriptor.strip_prefix(&format!("(L{record};"))) {

@@ -113,7 +113,7 @@ fn bind_field(vm: &mut State, member: Ref, id: FieldId, setter: bool) {
     let bits = i32::from(field.flags)
         | IS_FIELD
         | kind << KIND_SHIFT
-        | TRUSTED_FINAL * i32::from(class::is_trusted_final(vm, field));
+        | if class::is_trusted_final(vm, field) { TRUSTED_FINAL } else { 0 };
     let mirror = vm.mirror(id.0);
     vm.set_field(member, "flags", bits);
     vm.set_field(member, "clazz", mirror);

@@ -55,12 +55,12 @@ pub const UNSAFE: &[Native] = unsafe_natives![
         bytes(vm, args, 1, args.long(4) as usize)?.fill(args.int(6) as u8);
         give(())
     })
-    .worth(|_, args| args.long(4) as u64 / 64 & 0xffff_ffff),
+    .worth(|_, args| args.long(4) as u64 / 64),
     Native::new("copyMemory0", |vm, args| copy(vm, args, 1)).worth(COPY_WORK),
     Native::new("copySwapMemory0", |vm, args| copy(vm, args, args.long(9) as usize)).worth(COPY_WORK),
 ];
 
-const COPY_WORK: Work = |_, args| args.long(7) as u64 / 32 & 0xffff_ffff;
+const COPY_WORK: Work = |_, args| args.long(7) as u64 / 32;
 
 /// No other thread is ever in the middle of an access, so a scope can always close.
 pub const SCOPED_MEMORY_ACCESS: &[Native] = &[Native::new("closeScope0", nothing)];
@@ -100,7 +100,7 @@ fn get<T: Scalar>(vm: &mut State, args: Args) -> Result<Value> {
 }
 
 fn put<T: Scalar>(vm: &mut State, args: Args) -> Result<Value> {
-    locate(vm, args, 1, T::SIZE).map(|(memory, address)| memory.write(address, args.get::<T>(4)).to_slot())
+    locate(vm, args, 1, T::SIZE).map(|(memory, address)| memory.write(address, args.get::<T>(4))).and_then(give)
 }
 
 /// Writes the second value if the first is there, and returns what was there.
