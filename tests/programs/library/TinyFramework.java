@@ -93,7 +93,7 @@ public class TinyFramework {
                 (proxy, method, arguments) -> method.isDefault() ? InvocationHandler.invokeDefault(proxy, method) : method.getName());
         attempt(greeter::greet);
         Object task = Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
-        System.out.println(task.getClass().getPackage().getName().startsWith("jdk.proxy"));
+        System.out.println(task.getClass().getPackage() + " " + task.getClass().getModule().isNamed());
         Object local = new Object() {};
         System.out.println(local.getClass().getEnclosingMethod() + " " + local.getClass().getNestHost() + " " + TinyFramework.class.getDeclaredClasses().length);
         System.out.println(String.class.getModule() + " " + java.sql.Date.class.getClassLoader().getName() + " " + String.class.getPackage() + " " + Runtime.version().feature());

@@ -242,8 +242,11 @@ public final class FileChannelImpl extends FileChannel {
         if (mode != MapMode.READ_ONLY && mode != MapMode.PRIVATE) {
             throw new UnsupportedOperationException("jvmlab does not provide writing to mapped files");
         }
-        if (size > size() - position && !writable) {
-            throw new IOException("Channel not open for writing - cannot extend file to required size");
+        if (size > size() - position) {
+            if (!writable) {
+                throw new IOException("Channel not open for writing - cannot extend file to required size");
+            }
+            Descriptors.setLength(file, position + size);
         }
         ByteBuffer copy = ByteBuffer.allocateDirect((int) size);
         read(copy, position);
