@@ -77,6 +77,8 @@ pub const SHUTDOWN: &[Native] =
 pub const VM: &[Native] = &[
     Native::new("initialize", nothing),
     Native::new("getRuntimeArguments", |vm, _| give(vm.new_strings(&[""; 0]))),
+    // Past this, the library collects dead direct buffers. The other half of native memory is room for gaps.
+    Native::new("maxDirectMemory()J", |vm, _| give(vm.limits.heap as i64 / 2)),
     Native::new("getNanoTimeAdjustment", |vm, args| {
         let nanoseconds = i128::from(EPOCH) + i128::from(vm.now()) - i128::from(args.long(0)) * 1_000_000_000;
         give(if nanoseconds.abs() < 1_000_000_000 << 32 { nanoseconds as i64 } else { -1 })

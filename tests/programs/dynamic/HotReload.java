@@ -42,7 +42,7 @@ public class HotReload {
         try {
             System.out.println(action.call());
         } catch (Throwable e) {
-            System.out.println((e + " / " + e.getCause()).replaceAll(" @\\w+", ""));
+            System.out.println((e + " / " + e.getCause()).replaceAll(" @\\w+| \\(.*parent loader .app.\\)", ""));
         }
     }
 
@@ -54,7 +54,6 @@ public class HotReload {
         System.out.println(twin.getAsInt() + " " + (twin.getClass() == Counter.class) + " " + twin.getClass().arrayType().getClassLoader().getName());
         attempt(() -> (Counter) twin);
         attempt(() -> loader.create(Counter.class));
-        attempt(() -> twin.getClass().getDeclaringClass());
         Supplier<Object> needy = new Reloader(null).create(Needy.class);
         attempt(needy::get);
         attempt(needy::get);

@@ -40,10 +40,10 @@ public class WordLadder {
                                 .forEach(word -> next.accept(Stream.concat(path.stream(), Stream.of(word)).toList()))).toList())
                 .flatMap(List::stream).filter(path -> path.getLast().equals("warm")).limit(3).toList();
         System.out.println(ladders);
-        System.out.println(words.parallelStream().flatMapToInt(String::chars).mapToObj(Character::toString)
+        System.out.println((Object) words.parallelStream().flatMapToInt(String::chars).mapToObj(Character::toString)
                 .collect(Collectors.groupingBy(Function.identity(), TreeMap::new, Collectors.counting())));
         System.out.println(LongStream.rangeClosed(1, 20_000).parallel().mapToDouble(n -> n % 7).summaryStatistics());
-        System.out.println((Object) words.stream().gather(Gatherers.mapConcurrent(3, String::toUpperCase))
-                .collect(Collectors.teeing(Collectors.minBy(Comparator.naturalOrder()), Collectors.summingInt(String::length), Map::entry)));
+        System.out.println((Object) words.stream().gather(Gatherers.mapConcurrent(3, (String word) -> word.toUpperCase()))
+                .collect(Collectors.teeing(Collectors.minBy(String::compareTo), Collectors.summingInt(String::length), Map::entry)));
     }
 }
