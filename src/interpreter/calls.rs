@@ -29,7 +29,7 @@ fn push_frame(vm: &mut State, ip: Ip, fp: Fp, method: MethodId, size: u32) -> bo
     if fits {
         // SAFETY: `execute` keeps the limit within the capacity. This spares `push` its own test.
         unsafe { std::hint::assert_unchecked(stack.frames.len() != stack.frames.capacity()) };
-        stack.frames.push(Frame::new(method, base, ip.offset(1)));
+        stack.frames.push(Frame::new(method, base, ip.offset(1), ip.a));
     }
     fits
 }
@@ -156,15 +156,28 @@ impl Meaning for InvokeEmpty {
     }
 }
 
-/// `invokevirtual` and `invokeinterface`: the receiver's class selects the method.
-pub struct InvokeSelected<const MOVES: usize>;
+/// What [`InvokeExpected`] expects of a method that cannot be overridden, and until it has met a class.
+pub const ANY_CLASS: u32 = u32::MAX;
+pub const NO_CLASS: u32 = u32::MAX - 1;
 
-impl<const MOVES: usize> Meaning for InvokeSelected<MOVES> {
+/// An inline cache, in front of the op for `invokevirtual` or `invokeinterface`. Most such calls meet
+/// only one class, so if the receiver is of class `b`, as the first was, it calls `c` on that op's behalf.
+pub struct InvokeExpected<const MOVES: usize>;
+
+impl<const MOVES: usize> Meaning for InvokeExpected<MOVES> {
     #[inline(always)]
     fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
         push_arguments::<MOVES>(ip, fp);
-        enter_selected(vm, ip, fp, fuel, MethodId(ip.c))
+        match class_of(vm, fp.get(ip.a)) {
+            Some(class) if class == ip.b || ip.b == ANY_CLASS => enter(vm, ip.offset(1), fp, fuel, MethodId(ip.c)),
+            _ => next::<Next>(vm, ip, fp, fuel),
+        }
     }
+}
+
+/// `invokevirtual` and `invokeinterface`: the receiver's class selects the method.
+pub fn invoke_selected(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    enter_selected(vm, ip, fp, fuel, MethodId(ip.c))
 }
 
 #[inline(always)]
@@ -213,7 +226,7 @@ impl<T: Scalar, const CONSTANT: bool> Meaning for Return<T, CONSTANT> {
         if T::SIZE > 0 {
             fp.set(0, operand::<T, CONSTANT>(ip, fp, ip.a));
         }
-        let Some(Frame { return_to, .. }) = vm.stack.frames.pop() else { return slow(vm, ip, fp, fuel) };
-        arrive(vm, return_to, fp.caller(return_to.offset(-1).a), fuel - i64::from(ip.cost))
+        let Some(Frame { return_to, offset, .. }) = vm.stack.frames.pop() else { return slow(vm, ip, fp, fuel) };
+        arrive(vm, return_to, fp.caller(offset), fuel - i64::from(ip.cost))
     }
 }

@@ -8,6 +8,13 @@ use crate::runtime::*;
 
 const INCOMPATIBLE: &str = "java/lang/IncompatibleClassChangeError";
 
+/// The handlers of a call op that itself pushes no, one or two arguments.
+macro_rules! by_moves {
+    ($kind:ident) => {
+        [handler::<calls::$kind<0>>, handler::<calls::$kind<1>>, handler::<calls::$kind<2>>]
+    };
+}
+
 /// Links op `index` of the top frame's method, which is at that op's instruction.
 pub fn link(vm: &mut State, form: Form, index: usize) -> Result<()> {
     let Frame { method: id, at, .. } = *vm.stack.top();
@@ -130,7 +137,7 @@ impl Linker<'_> {
     }
 
     fn invoke(&mut self, opcode: Opcode, index: u16) -> Result<Op> {
-        let (from, mut id) = (self.class.id, self.vm.resolve_method(self.class.id, index)?);
+        let (from, id) = (self.class.id, self.vm.resolve_method(self.class.id, index)?);
         let named = self.vm.resolve_class(from, self.class.file().pool.member(index).class_index)?;
         let method = self.vm.area.method(id);
         if method.is(flags::STATIC) != (opcode == Invokestatic) {
@@ -151,34 +158,33 @@ impl Linker<'_> {
             };
             return Ok(Op { d: self.top - 1, ..self.with(chosen, id.0) });
         }
-        let cannot_be_overridden =
-            method.is(flags::PRIVATE | flags::FINAL) || self.vm.area.class(method.class).is(flags::FINAL);
-        let is_empty = method.class == ClassId::OBJECT && method.name() == "<init>";
-        let handlers = match opcode {
-            Invokespecial if is_empty && self.op.d != 0 && self.op.e == 0 => {
-                [handler::<calls::InvokeEmpty> as Handler; 3]
-            }
+        let moves = usize::from(self.op.d != 0) + usize::from(self.op.e != 0);
+        let is_fixed = opcode == Invokevirtual
+            && (method.is(flags::PRIVATE | flags::FINAL) || self.vm.area.class(method.class).is(flags::FINAL));
+        Ok(match opcode {
             Invokestatic => {
                 self.needs = Some(method.class);
-                [
-                    handler::<calls::InvokeStatic<0>>,
-                    handler::<calls::InvokeStatic<1>>,
-                    handler::<calls::InvokeStatic<2>>,
-                ]
+                self.with(by_moves!(InvokeStatic)[moves], id.0)
             }
-            Invokevirtual | Invokeinterface if opcode == Invokeinterface || !cannot_be_overridden => [
-                handler::<calls::InvokeSelected<0>>,
-                handler::<calls::InvokeSelected<1>>,
-                handler::<calls::InvokeSelected<2>>,
-            ],
-            _ => {
-                if opcode == Invokespecial {
-                    id = self.vm.select_special(from, named, id)?;
-                }
-                [handler::<calls::InvokeFixed<0>>, handler::<calls::InvokeFixed<1>>, handler::<calls::InvokeFixed<2>>]
+            Invokespecial if method.class == ClassId::OBJECT && method.name() == "<init>" && moves == 1 => {
+                self.with(handler::<calls::InvokeEmpty>, id.0)
             }
-        };
-        Ok(self.with(handlers[usize::from(self.op.d != 0) + usize::from(self.op.e != 0)], id.0))
+            Invokespecial => self.with(by_moves!(InvokeFixed)[moves], self.vm.select_special(from, named, id)?.0),
+            _ if self.op.b == calls::NO_CLASS => {
+                let (b, selected) = if is_fixed { Some((calls::ANY_CLASS, id)) } else { self.expectation(id) }
+                    .unwrap_or((calls::NO_CLASS, id));
+                Op { b, ..self.with(by_moves!(InvokeExpected)[moves], selected.0) }
+            }
+            _ if is_fixed => self.with(handler::<calls::InvokeFixed<0>>, id.0),
+            _ => self.with(calls::invoke_selected, id.0),
+        })
+    }
+
+    /// The class of the present receiver, and the method that it selects.
+    fn expectation(&mut self, resolved: MethodId) -> Option<(u32, MethodId)> {
+        let receiver = self.vm.stack.fp().get::<Ref>(self.op.a).non_null()?;
+        let class = self.vm.heap.class_of(receiver);
+        Some((class.0, self.vm.select(class, resolved).ok()?))
     }
 
     fn adapter(&mut self, site: Site) -> Result<Op> {

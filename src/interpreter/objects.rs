@@ -141,7 +141,7 @@ pub fn unlinked_type_test<const PUSHES: bool>(vm: &mut State, ip: Ip, fp: Fp, fu
 }
 
 simple! {
-    MonitorEnter, |vm, ip, fp| vm.try_lock(fp.get::<Ref>(ip.a).non_null()?).then(|| vm.stack.top_mut().entered += 1)
+    MonitorEnter, |vm, ip, fp| vm.try_lock(fp.get::<Ref>(ip.a).non_null()?).then(|| vm.stack.top_mut().count_entry())
 }
 
 simple! {

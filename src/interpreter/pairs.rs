@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::arithmetic::*;
 use super::branches::{Branch, EQUAL, GREATER, LESS};
-use super::calls::{InvokeEmpty, InvokeFixed, InvokeSelected, InvokeStatic, Return};
+use super::calls::{InvokeEmpty, InvokeExpected, InvokeFixed, InvokeStatic, Return};
 use super::dispatch::{Jump, Meaning, Tick, handler};
 use super::loops::{ARRAY_LENGTH, CONSTANT, Repeat, SLOT};
 use super::moves::*;
@@ -53,13 +53,13 @@ pairs!([
     Jump, Repeat<LESS, SLOT, true>, Repeat<LESS, CONSTANT, true>, Repeat<LESS, ARRAY_LENGTH, true>,
     Return<(), false>, Return<i32, false>, Store<i32, true>, Store<i64, false>,
     InvokeStatic<0>, InvokeStatic<1>, InvokeStatic<2>, InvokeFixed<0>, InvokeFixed<1>, InvokeFixed<2>,
-    InvokeSelected<0>, InvokeSelected<1>, InvokeSelected<2>,
+    InvokeExpected<0>, InvokeExpected<1>, InvokeExpected<2>,
 ]);
 
 // The full table takes long to compile, so a development build has a sample of it.
 #[cfg(debug_assertions)]
 pairs!([Tick, Move, GetField<i32>, Iadd<true>, Branch<i32, AT_LEAST, false>, Branch<i32, UNEQUAL, true>, InvokeEmpty] [
-    Branch<i32, AT_MOST, true>, Jump, Return<i32, false>, InvokeStatic<1>, InvokeFixed<1>, InvokeSelected<1>,
+    Branch<i32, AT_MOST, true>, Jump, Return<i32, false>, InvokeStatic<1>, InvokeFixed<1>, InvokeExpected<1>,
     Repeat<LESS, SLOT, true>, Repeat<LESS, CONSTANT, true>, Repeat<LESS, ARRAY_LENGTH, true>,
 ]);
 

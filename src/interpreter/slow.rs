@@ -45,7 +45,7 @@ pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, 
         (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => {
             return vm.exit_frame_monitors().map(|()| Yield::Paused);
         }
-        (Monitorenter, _) => vm.lock(object(vm, 1)?).map(|()| vm.stack.top_mut().entered += 1)?,
+        (Monitorenter, _) => vm.lock(object(vm, 1)?).map(|()| vm.stack.top_mut().count_entry())?,
         (Monitorexit, _) => vm.exit_monitor(object(vm, 1)?)?,
         (opcode, _) => {
             let Some(ty) = element_type(opcode) else { return null_pointer() };

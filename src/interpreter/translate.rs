@@ -296,6 +296,12 @@ impl Translator<'_> {
         // An adapter's op needs `d` and `e` for itself.
         let (d, e) = if may_be_adapted { (0, 0) } else { (self.out.take_move(), self.out.take_move()) };
         self.out.flush();
-        self.out.emit_paying(Op { d, e, ..Op::new(unlinked, first, self.out.node as u32, 0) }, 0);
+        let call = Op::new(unlinked, first, self.out.node as u32, 0);
+        if self.out.folds() && matches!(opcode, Invokevirtual | Invokeinterface) && !may_be_adapted {
+            self.out.emit(Op { b: calls::NO_CLASS, d, e, ..call });
+            self.out.emit_paying(call, 0);
+        } else {
+            self.out.emit_paying(Op { d, e, ..call }, 0);
+        }
     }
 }

@@ -59,8 +59,8 @@ unsafe impl Send for Ip {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Ip {}
 
-/// Stands in for a call op and the op after it, under each frame that the run loop pushed.
-static RUN_LOOP: [Op; 2] = [Op::new(pause, 0, 0, 0); 2];
+/// Where a frame that the run loop pushed returns to.
+static RUN_LOOP: Op = Op::new(pause, 0, 0, 0);
 
 /// Leaves the handlers, having arrived at `ip`.
 #[inline(never)]
@@ -71,7 +71,7 @@ pub fn pause(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
 impl Ip {
     /// The return address of a frame that returns to the run loop.
     pub fn run_loop() -> Ip {
-        Ip(RUN_LOOP.as_ptr().wrapping_add(1))
+        Ip(&RUN_LOOP)
     }
 
     /// The op at a distance that the translator worked out, so inside the same code.

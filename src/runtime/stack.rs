@@ -17,6 +17,8 @@ pub struct Frame {
     pub return_to: Ip,
     /// The index of its slot 0.
     pub base: u32,
+    /// The number of that slot in the caller's frame.
+    pub offset: u32,
     pub method: MethodId,
     /// The instruction at which it last stopped. While it calls, the callee's `return_to` knows better.
     pub at: u32,
@@ -24,18 +26,22 @@ pub struct Frame {
     /// The monitor that a synchronized method has entered.
     pub lock: Ref,
     /// How many `monitorenter`s it has not yet matched with a `monitorexit`.
-    pub entered: u32,
+    pub entered: u16,
 }
 
 impl Frame {
     #[inline(always)]
-    pub fn new(method: MethodId, base: usize, return_to: Ip) -> Frame {
-        Frame { return_to, base: base as u32, method, at: 0, phase: Phase::Before, lock: Ref::NULL, entered: 0 }
+    pub fn new(method: MethodId, base: usize, return_to: Ip, offset: u32) -> Frame {
+        Frame { return_to, base: base as u32, offset, method, at: 0, phase: Phase::Before, lock: Ref::NULL, entered: 0 }
+    }
+
+    pub fn count_entry(&mut self) {
+        self.entered = self.entered.saturating_add(1);
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[repr(u32)]
+#[repr(u16)]
 pub enum Phase {
     /// The instruction has not begun. Only here can a thread be paused or preempted.
     Before,

@@ -64,7 +64,7 @@ impl Default for PairCache {
 
 #[inline(always)]
 fn locate(first: u32, second: u32) -> (u64, usize) {
-    (u64::from(second) << 32 | u64::from(first), first.wrapping_mul(613).wrapping_add(second) as usize % LINES)
+    (u64::from(second) << 32 | u64::from(first), second.wrapping_mul(613).wrapping_add(first) as usize % LINES)
 }
 
 impl PairCache {

@@ -28,7 +28,7 @@ impl Vm {
         // The library's return is reported when its frame comes back here.
         let reports_return = state.reports_on(state.stack.top().method) && !state.area.is_watched(id);
         if plain && !reports_return {
-            self.push_frame(Frame { phase, ..Frame::new(id, base, ip.offset(1)) });
+            self.push_frame(Frame { phase, ..Frame::new(id, base, ip.offset(1), ip.a) });
         } else {
             self.push_continued(id, base, Then::Complete, Ref::NULL);
         }
@@ -71,7 +71,7 @@ impl Vm {
 
     fn push_continued(&mut self, method: MethodId, base: usize, then: Then, kept: Ref) {
         let Thread { quiet, last_step: step, .. } = *self.state.thread();
-        self.push_frame(Frame { phase: Phase::Entering, ..Frame::new(method, base, Ip::run_loop()) });
+        self.push_frame(Frame { phase: Phase::Entering, ..Frame::new(method, base, Ip::run_loop(), 0) });
         self.state.stack.continuations.push(Continuation { then, method, base: base as u32, kept, quiet, step });
     }
 
