@@ -1,6 +1,6 @@
 //! Links an op on its first run: resolves its symbolic reference and gives it its real handler.
 
-use super::dispatch::{handler, with_bits};
+use super::dispatch::{handler, slow, with_bits};
 use super::{calls, codes, moves, objects};
 use crate::classfile::Opcode::{self, *};
 use crate::classfile::{Constant, Instruction, Operand, flags};
@@ -94,7 +94,12 @@ impl Linker<'_> {
             return raise("java/lang/InstantiationError", class.binary_name());
         }
         self.needs = Some(id);
-        Ok(self.allocation(handler::<objects::NewObject>, id, class.instance_size()))
+        // The collector must hear of an object that has a finalizer.
+        Ok(self.allocation(
+            if class.has_finalizer { slow } else { handler::<objects::NewObject> },
+            id,
+            class.instance_size(),
+        ))
     }
 
     fn new_array(&self, class: ClassId) -> Op {

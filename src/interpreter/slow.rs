@@ -25,7 +25,7 @@ pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, 
         }
         (New, _) => {
             vm.reserve(ip.d as usize)?;
-            result = Some(vm.heap.allocate(ClassId(ip.c), ip.d as usize, owner));
+            result = Some(vm.new_object_for(ClassId(ip.c), owner));
         }
         (Newarray | Anewarray, _) => {
             result = Some(vm.new_checked_array(ClassId(ip.c), &[word(vm, 1) as i32], owner)?)

@@ -95,8 +95,8 @@ pub enum Shape {
 pub enum Strength {
     Strong,
     Soft,
-    /// Phantom references too: without finalizers, both kinds are cleared at the same moment.
     Weak,
+    Phantom,
 }
 
 pub struct Class {
@@ -123,6 +123,8 @@ pub struct Class {
     /// The offsets of an instance's reference fields, inherited ones included.
     pub references: Vec<u32>,
     pub strength: Strength,
+    /// It overrides `Object.finalize`, outside the library.
+    pub has_finalizer: bool,
 }
 
 pub struct Field {

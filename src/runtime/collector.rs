@@ -6,10 +6,14 @@
 use super::*;
 use crate::verify::Kind;
 
+#[derive(Default)]
 struct Marks {
     bits: Vec<u64>,
     /// For each word of `bits`, how many bits are set before it.
     before: Vec<u32>,
+    objects: u64,
+    /// The marked `java.lang.ref.Reference`s that do not keep their referents alive.
+    references: Vec<Ref>,
 }
 
 impl Marks {
@@ -76,45 +80,56 @@ impl State {
     /// Frees every unreachable object, and plans the next collection for after `wanted` more bytes.
     pub fn collect(&mut self, wanted: usize, clear_soft: bool) {
         let used_before = self.heap.used();
-        let (mut marks, references, live_objects) = self.mark(clear_soft);
-        self.clear_references(&marks, references);
+        let mut marks = self.mark(clear_soft);
         let census = self.events.is_some().then(|| {
             let own = self.objects().filter(|&object| self.heap.id(object) < LIBRARY_IDS);
             own.map(|object| (marks.contains(object), self.sighting(object))).collect::<Vec<_>>()
         });
         marks.count();
         self.visit_roots(&mut |root| *root = marks.new_place(*root));
+        self.heap.finalizable.iter_mut().for_each(|object| *object = marks.new_place(*object));
         self.slide(&marks);
         self.heap.collections += 1;
         self.heap.plan_collection(wanted);
         // The rounding leaves out the library's own objects, whose number depends on the platform.
-        self.charge(live_objects >> 17 << 19);
+        self.charge(marks.objects >> 17 << 19);
         if let Some(census) = census {
             let select = |alive| census.iter().filter(|row| row.0 == alive).map(|row| row.1).collect();
             let used_after = self.heap.used();
             self.report(What::Collect { freed: select(false), kept: select(true), used_before, used_after });
         }
-        if !self.heap.pending_references.is_null() {
+        if !self.heap.pending_references.is_null() || !self.heap.finalizing.is_empty() {
             self.wake_all(Queue::References);
         }
     }
 
-    /// Returns the live objects, those of them that are `java.lang.ref.Reference`s, and their number.
-    fn mark(&mut self, clear_soft: bool) -> (Marks, Vec<Ref>, u64) {
-        let mut marks = Marks { bits: vec![0; self.heap.top / 512 + 1], before: Vec::new() };
+    /// Finds what is alive, from the strongest kind of reachability to the weakest (JLS 12.6.1).
+    fn mark(&mut self, clear_soft: bool) -> Marks {
+        let mut marks = Marks { bits: vec![0; self.heap.top / 512 + 1], ..Marks::default() };
         marks.insert(Ref::NULL, ELEMENTS);
-        let (mut work, mut references, mut count) = (Vec::new(), Vec::new(), 0);
-        self.visit_roots(&mut |root| work.push(*root));
+        let mut roots = Vec::new();
+        self.visit_roots(&mut |root| roots.push(*root));
+        self.trace(&mut marks, roots, clear_soft);
+        self.clear_references(&marks, false);
+        // An object comes back to life, once, for its finalizer.
+        let dying: Vec<_> = self.heap.finalizable.extract_if(.., |object| !marks.contains(*object)).collect();
+        self.heap.finalizing.extend(&dying);
+        self.trace(&mut marks, dying, clear_soft);
+        self.clear_references(&marks, true);
+        marks
+    }
+
+    fn trace(&self, marks: &mut Marks, mut work: Vec<Ref>, clear_soft: bool) {
         while let Some(object) = work.pop() {
             if marks.contains(object) {
                 continue;
             }
-            count += 1;
+            marks.objects += 1;
             let class = self.class_of(object);
             marks.insert(object, class.size_of(&self.heap, object));
-            let weak = class.strength == Strength::Weak || class.strength == Strength::Soft && clear_soft;
+            let weak = class.strength != Strength::Strong && (class.strength != Strength::Soft || clear_soft);
             if weak {
-                references.push(object);
+                marks.references.push(object);
             }
             class.reference_offsets(self.heap.length(object), |offset| {
                 let target = self.heap.get(object, offset);
@@ -123,13 +138,13 @@ impl State {
                 }
             });
         }
-        (marks, references, count)
     }
 
     /// Clears the references whose referents died, and lists those with a queue for the Reference Handler.
-    fn clear_references(&mut self, marks: &Marks, references: Vec<Ref>) {
-        for reference in references {
-            if !marks.contains(self.heap.get(reference, self.known.referent)) {
+    fn clear_references(&mut self, marks: &Marks, phantoms_too: bool) {
+        for &reference in &marks.references {
+            let due = phantoms_too || self.class_of(reference).strength != Strength::Phantom;
+            if due && !marks.contains(self.heap.get(reference, self.known.referent)) {
                 self.heap.set(reference, self.known.referent, Ref::NULL);
                 let queue: Ref = self.field(reference, "queue");
                 let is_cleaner = &*self.class_of(reference).name == "jdk/internal/ref/Cleaner";
@@ -164,6 +179,7 @@ impl State {
     fn visit_roots(&mut self, visit: &mut dyn FnMut(&mut Ref)) {
         self.heap.handles.iter_mut().for_each(&mut *visit);
         visit(&mut self.heap.pending_references);
+        self.heap.finalizing.iter_mut().for_each(&mut *visit);
         for &address in &self.area.static_references {
             let mut root = self.area.statics.read(address as usize);
             visit(&mut root);

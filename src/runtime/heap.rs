@@ -55,6 +55,9 @@ pub struct Heap {
     pub(super) handles: Vec<Ref>,
     /// Cleared references that wait for the Reference Handler thread.
     pub pending_references: Ref,
+    /// The objects whose `finalize` has not been called, and those for which it is due.
+    pub(super) finalizable: Vec<Ref>,
+    pub finalizing: std::collections::VecDeque<Ref>,
     /// How many collections have run. A `Ref` is valid while this stays the same.
     pub collections: u64,
 }
@@ -74,6 +77,8 @@ impl Default for Heap {
             last_ids: [0, LIBRARY_IDS],
             handles: vec![Ref::NULL],
             pending_references: Ref::NULL,
+            finalizable: Vec::new(),
+            finalizing: Default::default(),
             collections: 0,
         }
     }

@@ -44,9 +44,11 @@ impl State {
             methods: Vec::new(),
             fields_end: parent.map_or(FIELDS, |parent| parent.fields_end),
             references: parent.map_or(Vec::new(), |parent| parent.references.clone()),
+            has_finalizer: parent.is_some_and(|parent| parent.has_finalizer),
             strength: match name {
                 "java/lang/ref/SoftReference" => Strength::Soft,
-                "java/lang/ref/WeakReference" | "java/lang/ref/PhantomReference" => Strength::Weak,
+                "java/lang/ref/WeakReference" => Strength::Weak,
+                "java/lang/ref/PhantomReference" => Strength::Phantom,
                 _ => parent.map_or(Strength::Strong, |parent| parent.strength),
             },
         }
@@ -80,6 +82,7 @@ impl State {
             method.native = natives.iter().find(|native| native.implements(&method));
             class.methods.push(method);
         }
+        class.has_finalizer |= !class.is_trusted() && class.declared_method("finalize", "()V").is_some();
         class.parsed = Some(parsed);
         self.add_class(class)
     }

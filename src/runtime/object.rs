@@ -53,7 +53,16 @@ impl State {
 
     /// An instance with all fields zero, on which no constructor has run.
     pub fn new_object(&mut self, class: ClassId) -> Ref {
-        self.heap.allocate(class, self.area.class(class).instance_size(), Owner::Library)
+        self.new_object_for(class, Owner::Library)
+    }
+
+    pub fn new_object_for(&mut self, id: ClassId, owner: Owner) -> Ref {
+        let class = self.area.class(id);
+        let object = self.heap.allocate(id, class.instance_size(), owner);
+        if class.has_finalizer {
+            self.heap.finalizable.push(object);
+        }
+        object
     }
 
     /// An array of the array class `class`.

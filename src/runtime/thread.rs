@@ -23,7 +23,7 @@ pub enum Status {
     Parked,
     /// Another thread is initialising this class.
     AwaitingClass(ClassId),
-    /// The Reference Handler has nothing to do.
+    /// The Reference Handler or the Finalizer has nothing to do.
     AwaitingReferences,
     Terminated,
 }

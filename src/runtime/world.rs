@@ -12,7 +12,7 @@ pub struct World {
     pub codecs: Codecs,
     /// The bytes written so far, to the console and to files.
     pub written: u64,
-    /// The nanoseconds that the clock has skipped while every thread slept.
+    /// The nanoseconds that the clock has skipped: mostly, while every thread slept.
     pub idle_time: u64,
     /// Where `System.nanoTime` starts. `new Random()` is seeded from it.
     pub nano_origin: u64,
@@ -29,6 +29,13 @@ impl State {
     /// Nanoseconds since the run began. An instruction takes one.
     pub fn now(&self) -> u64 {
         self.counts.instructions.saturating_add(self.world.idle_time)
+    }
+
+    /// The time, for the program. Each look takes a microsecond, so that a loop which only waits for
+    /// the clock needs few instructions.
+    pub fn read_clock(&mut self) -> u64 {
+        self.world.idle_time += if self.is_quiet() { 0 } else { 1000 };
+        self.now()
     }
 
     /// Derives every source of chance from `seed`.

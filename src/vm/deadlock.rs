@@ -23,10 +23,15 @@ fn describe_thread(vm: &State, id: ThreadId) -> String {
             class.file().source_file().unwrap_or("Unknown Source")
         )
     });
-    format!("\"{}\" {holds}{}{place}", vm.thread_name(id), describe_wait(vm, &vm.threads[id.0 as usize]))
+    format!("\"{}\" {holds}{}{place}", vm.thread_name(id), describe_wait(vm, id))
 }
 
-fn describe_wait(vm: &State, thread: &Thread) -> String {
+fn describe_wait(vm: &State, id: ThreadId) -> String {
+    let thread = &vm.threads[id.0 as usize];
+    let wants_task = |frame: &Frame| {
+        &*vm.area.owner(frame.method).name == "java/util/concurrent/ThreadPoolExecutor"
+            && vm.area.method(frame.method).name() == "getTask"
+    };
     let is_a = |object, class| vm.area.extends(vm.heap.class_of(object), class);
     let held_by =
         |owner: Option<ThreadId>| owner.map_or(String::new(), |id| format!(", held by \"{}\"", vm.thread_name(id)));
@@ -39,6 +44,9 @@ fn describe_wait(vm: &State, thread: &Thread) -> String {
         }
         Status::Waiting(object) => format!("waits for a notify on {}", name(vm, object)),
         Status::AwaitingClass(class) => format!("waits for {} to be initialised", vm.area.class(class).binary_name()),
+        _ if vm.stack_of(id).frames.iter().any(wants_task) => {
+            "waits for a task: its executor has not been shut down".to_string()
+        }
         Status::Sleeping => "sleeps for ever".to_string(),
         _ => match vm.field::<Ref>(thread.object, "parkBlocker").non_null() {
             Some(blocker) if is_a(blocker, "java/util/concurrent/locks/AbstractOwnableSynchronizer") => {

@@ -106,7 +106,7 @@ impl Vm {
                      and needs a constructor that takes no arguments and is not private"
                 )));
             };
-            slots.push(Argument::Object(state.heap.allocate(id, class.instance_size(), Owner::Program)));
+            slots.push(Argument::Object(state.new_object_for(id, Owner::Program)));
             self.start_call(id, constructor.id, slots.clone());
         }
         if takes_arguments {

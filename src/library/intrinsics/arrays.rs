@@ -20,7 +20,7 @@ macro_rules! fills {
             Native::intrinsic(concat!("fill([", $letter, "II", $letter, ")V"), |vm, args| {
                 or_decline(fill::<$type>(vm, args.reference(0), args.int(1), args.int(2).saturating_sub(args.int(1)), args.get(3)))
             })
-            .worth(|_, args| 4 + args.int(2).saturating_sub(args.int(1)).max(0) as u64 / 2),
+            .worth(|vm, args| per_array::<0>(vm, args).min(4 + args.int(2).abs_diff(args.int(1)) as u64 / 2)),
         )*]
     };
 }

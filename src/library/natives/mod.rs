@@ -36,7 +36,9 @@ pub fn of(class_name: &str) -> Option<&'static [Native]> {
         "java/lang/Thread" => thread::THREAD,
         "java/lang/Throwable" => throwable::THROWABLE,
         "java/lang/invoke/MethodHandleNatives" => method_handles::NATIVES,
-        "java/lang/ref/Finalizer" => reference::FINALIZER,
+        "java/lang/ref/Finalizer" | "java/lang/ref/Finalizer$FinalizerThread" | "jdk/internal/jvmlab/Finalizers" => {
+            reference::FINALIZER
+        }
         "java/lang/ref/PhantomReference" | "java/lang/ref/Reference" => reference::REFERENCE,
         "java/lang/reflect/Array" => array::ARRAY,
         "java/lang/reflect/Executable" => members::EXECUTABLE,

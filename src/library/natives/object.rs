@@ -25,7 +25,11 @@ fn clone(vm: &mut State, args: Args) -> Result<Value> {
         return raise("java/lang/CloneNotSupportedException", vm.area.class(class).binary_name());
     }
     vm.reserve(size)?;
-    let copy = vm.heap.allocate(class, size, Owner::Library);
+    let copy = if vm.area.class(class).element().is_some() {
+        vm.heap.allocate(class, size, Owner::Library)
+    } else {
+        vm.new_object(class)
+    };
     vm.heap.memory.0.copy_within(original.address() + FIELDS..original.address() + size, copy.address() + FIELDS);
     give(copy)
 }

@@ -18,5 +18,14 @@ pub const REFERENCE: &[Native] = &[
     }),
 ];
 
-/// As with `java --finalization=disabled`.
-pub const FINALIZER: &[Native] = &[Native::new("isFinalizationEnabled", |_, _| give(false))];
+/// The collector keeps its own list of the objects to finalize, so the library's thread runs our loop.
+pub const FINALIZER: &[Native] = &[
+    Native::new("isFinalizationEnabled", |_, _| give(true)),
+    Native::new("run()V", |vm, _| {
+        let run = vm.library_method("jdk/internal/jvmlab/Finalizers", "finalizeAll", "()V")?;
+        Trap::Call(Upcall::delegate(run, Vec::new())).into()
+    }),
+    Native::new("next", |vm, _| {
+        vm.heap.finalizing.pop_front().map_or_else(|| vm.block(Status::AwaitingReferences, None), give)
+    }),
+];

@@ -49,8 +49,8 @@ pub const SYSTEM: &[Native] = &[
     Native::leaf("identityHashCode", |vm, args| {
         give(args.reference(0).non_null().map_or(0, |it| vm.identity_hash(it)))
     }),
-    Native::new("currentTimeMillis", |vm, _| give((EPOCH.saturating_add(vm.now()) / 1_000_000) as i64)),
-    Native::new("nanoTime", |vm, _| give(vm.world.nano_origin.wrapping_add(vm.now()) as i64)),
+    Native::new("currentTimeMillis", |vm, _| give((EPOCH.saturating_add(vm.read_clock()) / 1_000_000) as i64)),
+    Native::new("nanoTime", |vm, _| give(vm.world.nano_origin.wrapping_add(vm.read_clock()) as i64)),
     Native::new("setIn0", |vm, args| set_stream(vm, "in", args)),
     Native::new("setOut0", |vm, args| set_stream(vm, "out", args)),
     Native::new("setErr0", |vm, args| set_stream(vm, "err", args)),
@@ -80,7 +80,7 @@ pub const VM: &[Native] = &[
     // Past this, the library collects dead direct buffers. The other half of native memory is room for gaps.
     Native::new("maxDirectMemory()J", |vm, _| give(vm.limits.heap as i64 / 2)),
     Native::new("getNanoTimeAdjustment", |vm, args| {
-        let nanoseconds = i128::from(EPOCH) + i128::from(vm.now()) - i128::from(args.long(0)) * 1_000_000_000;
+        let nanoseconds = i128::from(EPOCH) + i128::from(vm.read_clock()) - i128::from(args.long(0)) * 1_000_000_000;
         give(if nanoseconds.abs() < 1_000_000_000 << 32 { nanoseconds as i64 } else { -1 })
     }),
     Native::new("latestUserDefinedLoader0", |vm, _| {

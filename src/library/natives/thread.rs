@@ -9,6 +9,12 @@ const INTERRUPTED: &str = "java/lang/InterruptedException";
 /// Virtual threads are cheap in Java, so the limit allows this many for each platform thread.
 const VIRTUAL_THREADS_PER_THREAD: usize = 50;
 
+const SERVICES: [&str; 3] = [
+    "java/lang/ref/Reference$ReferenceHandler",
+    "java/lang/ref/Finalizer$FinalizerThread",
+    "jdk/internal/misc/InnocuousThread",
+];
+
 const CURRENT: NativeFn = |vm, _| give(vm.thread().object);
 
 pub const THREAD: &[Native] = &[
@@ -51,8 +57,7 @@ pub const CONTINUATION: &[Native] =
 fn start(vm: &mut State, args: Args) -> Result<Value> {
     let object = args.reference(0);
     let (class, is_virtual) = (vm.heap.class_of(object), vm.is_virtual_thread(object));
-    let innocuous = vm.area.extends(class, "jdk/internal/misc/InnocuousThread");
-    let service = vm.is_quiet() && (innocuous || vm.area.extends(class, "java/lang/ref/Reference$ReferenceHandler"));
+    let service = vm.is_quiet() && SERVICES.iter().any(|name| vm.area.extends(class, name));
     let limit = vm.limits.threads.saturating_mul(if is_virtual { VIRTUAL_THREADS_PER_THREAD } else { 1 });
     if !service && vm.scheduler.population[usize::from(is_virtual)] >= limit {
         return raise(
