@@ -7,26 +7,33 @@ use crate::runtime::*;
 
 const LINKER: &str = "java/lang/invoke/VmLinker";
 
-pub fn ask_loader(vm: &mut State, loader: LoaderId, name: Box<str>) -> Result<()> {
-    let object = vm.loader_object(loader);
+pub fn ask_loader(vm: &mut State, request: LoadRequest) -> Result<()> {
+    let object = vm.loader_object(request.loader);
     let load_class =
         vm.library_method("java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;")?;
     let method = vm.select(vm.heap.class_of(object), load_class)?;
-    let arguments = vec![object.to_slot(), vm.new_string(&name.replace('/', ".")).to_slot()];
-    Trap::Call(Upcall::new(method, arguments, Then::Loaded(loader, name))).into()
+    let arguments = vec![object.to_slot(), vm.new_string(&request.name.replace('/', ".")).to_slot()];
+    Trap::Call(Upcall::new(method, arguments, Then::Loaded(request))).into()
 }
 
-pub fn loader_answered(vm: &mut State, loader: LoaderId, name: &str, outcome: Outcome) -> Result<()> {
+pub fn loader_answered(vm: &mut State, request: &LoadRequest, outcome: Outcome) -> Result<()> {
     const NOT_FOUND: &str = "java/lang/ClassNotFoundException";
+    let LoadRequest { loader, name, optional } = request;
     let by_name = vm.stack.frames.last().is_some_and(|frame| vm.area.method(frame.method).name() == "forName0");
-    match outcome.map(|value| Ref::from_slot(value).non_null().map(|mirror| vm.mirrored(mirror))) {
-        Ok(Some(class)) if &*vm.area.class(class).name == name => vm.record_class(loader, name, class),
-        Ok(_) => raise(if by_name { NOT_FOUND } else { "java/lang/NoClassDefFoundError" }, name),
+    let error = match outcome.map(|value| Ref::from_slot(value).non_null().map(|mirror| vm.mirrored(mirror))) {
+        Ok(Some(class)) if vm.area.class(class).name == *name => return vm.record_class(*loader, name, class),
+        Ok(_) => vm.new_throwable(if by_name { NOT_FOUND } else { "java/lang/NoClassDefFoundError" }, Some(name))?,
         Err(exception) if !by_name && vm.area.extends(vm.heap.class_of(exception), NOT_FOUND) => {
-            vm.raise_caused("java/lang/NoClassDefFoundError", Some(name), exception)
+            let error = vm.new_throwable("java/lang/NoClassDefFoundError", Some(name))?;
+            vm.set_field(error, "cause", exception);
+            error
         }
-        Err(exception) => Trap::Throw(exception).into(),
-    }
+        Err(exception) => exception,
+    };
+    let Some(site) = optional else { return Trap::Throw(error).into() };
+    let failure = Resolved::Failed(vm.heap.hold(error));
+    vm.record(*site, failure);
+    Ok(())
 }
 
 /// Takes one step towards resolving `site`: resolves it, or first a constant that it needs.

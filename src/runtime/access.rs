@@ -82,11 +82,8 @@ impl State {
     pub fn nest_host(&mut self, id: ClassId) -> Result<ClassId> {
         let class = self.area.class(id).clone();
         let named = class.parsed.as_ref().and_then(|parsed| parsed.file.nest_host()).filter(|_| !class.hidden);
-        let Some(index) = named else { return Ok(class.nest.unwrap_or(id)) };
-        let host = match self.load(class.loader, class.file().pool.class_name(index)) {
-            Err(trap) if trap.is_exception() => return Ok(id),
-            result => result?,
-        };
+        let Some(index) = named else { return class.nest.map_or(Ok(id), |member| self.nest_host(member)) };
+        let Some(host) = self.load_if_possible(&class, index)? else { return Ok(id) };
         let lists = |parsed: &Parsed| {
             parsed.file.nest_members().iter().any(|&it| parsed.file.pool.class_name(it) == &*class.name)
         };

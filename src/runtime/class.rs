@@ -109,7 +109,7 @@ pub struct Class {
     pub shape: Shape,
     /// A hidden class cannot be found by name, and stack traces leave it out.
     pub hidden: bool,
-    /// The nest that a hidden class was put in.
+    /// For a hidden class, a class whose nest it joins.
     pub nest: Option<ClassId>,
     pub parsed: Option<Arc<Parsed>>,
     pub superclass: Option<ClassId>,

@@ -59,7 +59,7 @@ impl State {
             return Ok(class);
         }
         if !LoaderId::BUILT_IN.contains(&loader) {
-            return Trap::Load(loader, name.into()).into();
+            return Trap::Load(LoadRequest { loader, name: name.into(), optional: None }).into();
         }
         let Some(definition) = self.find_built_in(loader, name)? else { return self.missing_class(name) };
         match self.area.loader(definition.loader).classes.get(name) {
@@ -250,7 +250,22 @@ impl State {
         if &*class.name == name { Ok(from) } else { self.load(class.loader, name) }
     }
 
-    /// The same for a field descriptor.
+    /// Loads the class at an index of `from`'s pool, unless that fails.
+    pub fn load_if_possible(&mut self, from: &Class, index: u16) -> Result<Option<ClassId>> {
+        let site = Site::entry(from.id, index);
+        match self
+            .resolved(site)
+            .and_then(|_| self.load_from(from.id, from.file().pool.class_name(index)))
+            .map_err(|trap| *trap)
+        {
+            Ok(class) => Ok(Some(class)),
+            Err(Trap::Load(request)) => Trap::Load(LoadRequest { optional: Some(site), ..request }).into(),
+            Err(trap) if trap.is_exception() => Ok(None),
+            Err(trap) => trap.into(),
+        }
+    }
+
+    /// [`Self::load_from`] for a field descriptor.
     pub fn load_type_from(&mut self, from: ClassId, descriptor: &str) -> Result<ClassId> {
         let class = self.area.class(from);
         if class.hidden && class.descriptor() == descriptor {

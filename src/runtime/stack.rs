@@ -78,7 +78,7 @@ pub enum Then {
     /// The last of these classes has run its initialiser; the others wait for it.
     Initialized(Vec<ClassId>),
     /// A class loader has answered.
-    Loaded(LoaderId, Box<str>),
+    Loaded(LoadRequest),
     /// The library has resolved a constant or, with an appendix in the kept array, linked an adapter.
     Resolved(Site),
     /// The thread's first task is done.

@@ -12,7 +12,7 @@ pub enum Trap {
     /// Throw a new exception of this library class.
     Raise(&'static str, Option<String>),
     /// Ask a user-defined class loader for a class.
-    Load(LoaderId, Box<str>),
+    Load(LoadRequest),
     Initialize(ClassId),
     /// Have the library resolve a method type, a method handle, a dynamic constant or a call site.
     Resolve(Site),
@@ -28,6 +28,14 @@ pub enum Trap {
     Bytecode,
     /// The run is over.
     End(Ending),
+}
+
+#[derive(Clone)]
+pub struct LoadRequest {
+    pub loader: LoaderId,
+    pub name: Box<str>,
+    /// If this is given, a failure is recorded there and not thrown.
+    pub optional: Option<Site>,
 }
 
 pub struct Upcall {

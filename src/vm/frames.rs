@@ -149,7 +149,7 @@ impl Vm {
                 second_half(state, arguments, outcome, kept).and_then(|value| self.finish_native(value))
             }
             (Then::Initialized(classes), _) => self.initializer_ended(classes, outcome.err()),
-            (Then::Loaded(loader, name), _) => library::loader_answered(state, loader, &name, outcome),
+            (Then::Loaded(request), _) => library::loader_answered(state, &request, outcome),
             (Then::Resolved(site), _) => library::library_resolved(state, site, outcome, kept),
             (Then::Task, _) => self.task_ended(outcome),
         }

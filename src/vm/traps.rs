@@ -14,7 +14,7 @@ impl Vm {
                 Trap::Raise(class, message) => {
                     state.new_throwable(class, message.as_deref()).and_then(|exception| self.unwind(exception))
                 }
-                Trap::Load(loader, name) => library::ask_loader(state, loader, name),
+                Trap::Load(request) => library::ask_loader(state, request),
                 Trap::Initialize(class) => self.initialize(class),
                 Trap::Resolve(site) => library::resolve(state, site),
                 Trap::Collect(size) => state.make_room(size),

@@ -79,7 +79,7 @@ impl CallSite<'_> {
     fn define(&self, vm: &mut State, class: &ClassWriter) -> Result<(ClassId, MethodId)> {
         let bytes = class.finish().or_else(|error| raise("java/lang/BootstrapMethodError", error.to_string()))?;
         let parsed = Parsed::new(ClassFile::parse_trusted(Arc::from(bytes)).expect("a well-formed generated class"));
-        let nest = Some(vm.nest_host(self.host.id)?);
+        let nest = Some(self.host.id);
         let definition = Definition {
             parsed: parsed.clone(),
             loader: self.host.loader,

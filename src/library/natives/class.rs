@@ -96,8 +96,7 @@ pub fn load(vm: &mut State, class: &Class, index: u16) -> Result<ClassId> {
 
 /// Those of the classes at these indices that exist.
 fn loadable(vm: &mut State, class: &Class, indices: &[u16]) -> Result<Vec<ClassId>> {
-    let results = indices.iter().map(|&index| load(vm, class, index));
-    results.filter(|result| !result.as_ref().is_err_and(|trap| trap.is_exception())).collect()
+    indices.iter().filter_map(|&index| vm.load_if_possible(class, index).transpose()).collect()
 }
 
 fn nest_members(vm: &mut State, args: Args) -> Result<Value> {

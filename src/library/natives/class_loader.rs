@@ -120,7 +120,7 @@ fn define_for_lookup(vm: &mut State, args: Args) -> Result<Value> {
     let hidden = options & HIDDEN != 0;
     let definition =
         parse(vm, args.reference(0), if hidden { Ref::NULL } else { args.reference(2) }, slice(vm, args, 3)?)?;
-    let nest = if options & NESTMATE != 0 { Some(vm.nest_host(class_at(vm, args, 1)?)?) } else { None };
+    let nest = if options & NESTMATE != 0 { Some(class_at(vm, args, 1)?) } else { None };
     let mirror = define(vm, &Definition { hidden, nest, ..definition }, args.reference(6))?;
     vm.set_field(mirror, "classData", args.reference(9));
     if args.get(7) { Trap::Call(Upcall::delegate(initialize, vec![mirror.to_slot()])).into() } else { give(mirror) }
