@@ -34,69 +34,77 @@ fn push_frame(vm: &mut State, ip: Ip, fp: Fp, method: MethodId, size: u32) -> bo
     fits
 }
 
+/// The rarer kinds of entry have handlers of their own, which find the method in a register: on
+/// Windows, a call with a fifth argument could not be a jump.
 #[inline(always)]
 fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
-    match vm.area.entries.get(method.0 as usize).copied() {
-        Some(Entry::Code { frame_size, ip: start }) if push_frame(vm, ip, fp, method, frame_size) => {
-            return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
-        }
-        Some(Entry::Leaf(run)) => return enter_leaf(vm, ip, fp, fuel, method, run),
-        _ => {}
+    let entry = vm.area.entries.get(method.0 as usize).copied();
+    if let Some(Entry::Code { frame_size, ip: start }) = entry
+        && push_frame(vm, ip, fp, method, frame_size)
+    {
+        return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
     }
-    enter_otherwise(vm, ip, fp, fuel, method)
+    vm.registers.callee = method;
+    match entry {
+        Some(Entry::Leaf(_)) => enter_leaf(vm, ip, fp, fuel),
+        Some(Entry::Getter { .. } | Entry::Empty { .. }) => enter_trivial(vm, ip, fp, fuel),
+        _ => enter_otherwise(vm, ip, fp, fuel),
+    }
+}
+
+#[inline(always)]
+fn callee_entry(vm: &State) -> Option<Entry> {
+    vm.area.entries.get(vm.registers.callee.0 as usize).copied()
 }
 
 #[inline(never)]
-fn enter_otherwise(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
-    let entry = vm.area.entries.get(method.0 as usize);
-    let cost = match entry.filter(|_| vm.stack.frames.len() < vm.registers.frame_limit) {
-        // Close to an exact stop, the method must run an instruction at a time.
-        Some(&Entry::Empty { cost }) if fuel >= 0 => Some(cost),
-        Some(&Entry::Getter { ty, offset, cost }) if fuel >= 0 => {
+fn enter_trivial(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    // Close to an exact stop, the method must run an instruction at a time.
+    let cost = match callee_entry(vm).filter(|_| fuel >= 0 && vm.stack.frames.len() < vm.registers.frame_limit) {
+        Some(Entry::Empty { cost }) => Some(cost),
+        Some(Entry::Getter { ty, offset, cost }) => {
             let value = with_bits!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));
             value.map(|value| fp.set(ip.a, value as i64)).map(|()| cost)
         }
-        Some(&Entry::Charged(native)) => return enter_charged(vm, ip, fp, fuel, method, native),
-        Some(Entry::Synchronized { .. }) => return enter_synchronized(vm, ip, fp, fuel, method),
         _ => None,
     };
     match cost {
         Some(cost) => arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost + cost)),
-        None => ask_run_loop(vm, ip, fuel, method),
+        None => ask_run_loop(vm, ip, fp, fuel),
     }
 }
 
 #[inline(never)]
-fn enter_synchronized(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
-    if let Entry::Synchronized { frame_size, ip: start } = vm.area.entries[method.0 as usize]
-        && push_frame(vm, ip, fp, method, frame_size)
-    {
-        let object = vm.method_monitor(method, fp.callee(ip.a));
-        if vm.try_lock(object) {
-            vm.stack.top_mut().lock = object;
-            return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
+fn enter_leaf(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    match callee_entry(vm) {
+        Some(Entry::Leaf(run)) if run_leaf(vm, fp.callee(ip.a), run) => {
+            arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost))
         }
-        vm.stack.frames.pop();
-    }
-    ask_run_loop(vm, ip, fuel, method)
-}
-
-#[inline(never)]
-fn enter_leaf(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId, run: NativeFn) -> Exit {
-    if run_leaf(vm, fp.callee(ip.a), run) {
-        arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost))
-    } else {
-        ask_run_loop(vm, ip, fuel, method)
+        _ => ask_run_loop(vm, ip, fp, fuel),
     }
 }
 
 #[inline(never)]
-fn enter_charged(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId, native: &Native) -> Exit {
-    let work = native.work.map_or(0, |work| work(vm, Args(fp.callee(ip.a))));
-    if run_leaf(vm, fp.callee(ip.a), native.run) {
-        return arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost) - fuel::of_work(work));
+fn enter_otherwise(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
+    let (method, arguments, paid) = (vm.registers.callee, fp.callee(ip.a), fuel - i64::from(ip.cost));
+    match callee_entry(vm) {
+        Some(Entry::Charged(native)) => {
+            let work = native.work.map_or(0, |work| work(vm, Args(arguments)));
+            if run_leaf(vm, arguments, native.run) {
+                return arrive(vm, ip.offset(1), fp, paid - fuel::of_work(work));
+            }
+        }
+        Some(Entry::Synchronized { frame_size, ip: start }) if push_frame(vm, ip, fp, method, frame_size) => {
+            let object = vm.method_monitor(method, arguments);
+            if vm.try_lock(object) {
+                vm.stack.top_mut().lock = object;
+                return arrive(vm, start, arguments, paid);
+            }
+            vm.stack.frames.pop();
+        }
+        _ => {}
     }
-    ask_run_loop(vm, ip, fuel, method)
+    ask_run_loop(vm, ip, fp, fuel)
 }
 
 /// Whether the native ran. While events are reported, the frame limit is 0 and none runs here.
@@ -114,8 +122,7 @@ fn discard(trap: Box<Trap>) {
 }
 
 #[inline(never)]
-fn ask_run_loop(vm: &mut State, ip: Ip, fuel: i64, method: MethodId) -> Exit {
-    vm.registers.callee = method;
+fn ask_run_loop(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
     vm.registers.leave(ip, fuel, Exit::Call)
 }
 

@@ -101,7 +101,12 @@ impl State {
         let name = definition.parsed.file.name();
         if !definition.hidden && self.area.loader(definition.loader).classes.get(name).is_some() {
             let (loader, name) = (self.describe_loader(definition.loader), name.replace('/', "."));
-            let message = format!("loader {loader} attempted duplicate class definition for {name}.");
+            let parent = self.loader_object(definition.loader).non_null().map(|object| self.field(object, "parent"));
+            let parent = parent
+                .map(|parent| self.loader_of(parent))
+                .map(|parent| format!(", parent loader {}", self.describe_loader(parent)));
+            let place = format!("{name} is in unnamed module of loader {loader}{}", parent.unwrap_or_default());
+            let message = format!("loader {loader} attempted duplicate class definition for {name}. ({place})");
             return raise("java/lang/LinkageError", message);
         }
         self.derive(definition, &mut Vec::new())

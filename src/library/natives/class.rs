@@ -45,11 +45,7 @@ pub const CLASS: &[Native] = &[
         }
     }),
     Native::new("getDeclaredClasses0", declared_classes),
-    Native::new("getDeclaringClass0", |vm, args| {
-        let class = this(vm, args);
-        let outer = class.inner_class_entry().filter(|entry| entry.outer != 0 && !class.hidden);
-        outer.map(|entry| load(vm, &class, entry.outer)).transpose().and_then(|outer| mirror(vm, outer))
-    }),
+    Native::new("getDeclaringClass0", declaring_class),
     Native::new("getSimpleBinaryName0", |vm, args| {
         let class = this(vm, args);
         let entry = class.inner_class_entry().filter(|entry| entry.name != 0);
@@ -113,6 +109,23 @@ fn declared_classes(vm: &mut State, args: Args) -> Result<Value> {
         entries.iter().filter(|entry| entry.outer != 0 && class.file().pool.class_name(entry.outer) == &*class.name);
     let classes = members.map(|entry| load(vm, &class, entry.inner)).collect::<Result<Vec<_>>>()?;
     give(vm.new_mirrors(&classes))
+}
+
+fn declaring_class(vm: &mut State, args: Args) -> Result<Value> {
+    let class = this(vm, args);
+    let Some(entry) = class.inner_class_entry().filter(|entry| entry.outer != 0 && !class.hidden) else {
+        return give(Ref::NULL);
+    };
+    let outer = load(vm, &class, entry.outer).map(|outer| vm.area.class(outer).clone())?;
+    let mut entries = outer.parsed.iter().flat_map(|parsed| parsed.file.inner_classes());
+    match entries.find(|entry| outer.file().pool.class_name(entry.inner) == &*class.name) {
+        Some(entry) if load(vm, &outer, entry.inner)? == class.id => mirror(vm, Some(outer.id)),
+        _ => {
+            let message =
+                format!("{} and {} disagree on InnerClasses attribute", outer.binary_name(), class.binary_name());
+            raise("java/lang/IncompatibleClassChangeError", message)
+        }
+    }
 }
 
 fn enclosing_method(vm: &mut State, args: Args) -> Result<Value> {
