@@ -42,7 +42,7 @@ public class HotReload {
         try {
             System.out.println(action.call());
         } catch (Throwable e) {
-            System.out.println((e + " / " + e.getCause()).replaceAll(" @\\w+| \\(.*parent loader .app.\\)", ""));
+            System.out.println((e + " / " + e.getCause()).replaceAll(" @\\w+", ""));
         }
     }
 
