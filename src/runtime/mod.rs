@@ -77,6 +77,8 @@ pub struct State {
     pub locks: Vec<Lock>,
     pub world: World,
     pub counts: Counts,
+    /// How many watched frames exceptions have reached. It shows where there are throws without listening for them.
+    pub unwound: u64,
     pub limits: Limits,
     pub known: Known,
     /// What has happened and has not been read yet; `None` while nobody listens.
@@ -110,6 +112,7 @@ impl State {
             locks: Vec::new(),
             world: World { files: Files::new(library.home()), ..World::default() },
             counts: Counts::default(),
+            unwound: 0,
             limits: Limits::default(),
             known: Known::default(),
             events: None,

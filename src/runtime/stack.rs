@@ -23,6 +23,8 @@ pub struct Frame {
     /// The instruction at which it last stopped. While it calls, the callee's `return_to` knows better.
     pub at: u32,
     pub phase: Phase,
+    /// False when it is pushed. An observer sets it, so as to look at each frame of a deep stack only once.
+    pub counted: bool,
     /// The monitor that a synchronized method has entered.
     pub lock: Ref,
     /// How many `monitorenter`s it has not yet matched with a `monitorexit`.
@@ -32,7 +34,17 @@ pub struct Frame {
 impl Frame {
     #[inline(always)]
     pub fn new(method: MethodId, base: usize, return_to: Ip, offset: u32) -> Frame {
-        Frame { return_to, base: base as u32, offset, method, at: 0, phase: Phase::Before, lock: Ref::NULL, entered: 0 }
+        Frame {
+            return_to,
+            base: base as u32,
+            offset,
+            method,
+            at: 0,
+            phase: Phase::Before,
+            lock: Ref::NULL,
+            entered: 0,
+            counted: false,
+        }
     }
 
     pub fn count_entry(&mut self) {
@@ -41,7 +53,6 @@ impl Frame {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[repr(u16)]
 pub enum Phase {
     /// The instruction has not begun. Only here can a thread be paused or preempted.
     Before,

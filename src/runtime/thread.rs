@@ -95,6 +95,8 @@ pub struct Thread {
     pub quiet: Quiet,
     /// The exception on its way down the stack has been reported as thrown.
     pub unwinding: bool,
+    /// The name that it had when it ended and let go of its object.
+    pub last_name: String,
     /// The index of its latest step.
     pub last_step: Option<u64>,
 }
@@ -170,7 +172,8 @@ impl State {
     }
 
     pub fn thread_name(&self, id: ThreadId) -> String {
-        self.text(self.field(self.threads[id.0 as usize].object, "name"))
+        let thread = &self.threads[id.0 as usize];
+        thread.object.non_null().map_or_else(|| thread.last_name.clone(), |it| self.text(self.field(it, "name")))
     }
 
     /// Whether the running thread does the library's own housekeeping: loading, initialising, or

@@ -12,11 +12,14 @@ pub struct Watch {
 
 impl Watch {
     pub fn covers(&self, class: &Class) -> bool {
+        !class.hidden && class.parsed.is_some() && self.covers_name(&class.name, class.origin)
+    }
+
+    pub fn covers_name(&self, name: &str, origin: Origin) -> bool {
         let matches = |pattern: &String| match pattern.strip_suffix('*') {
-            Some(prefix) => class.name.starts_with(prefix),
-            None => class.name.strip_prefix(pattern.as_str()).is_some_and(|it| it.is_empty() || it.starts_with('$')),
+            Some(prefix) => name.starts_with(prefix),
+            None => name.strip_prefix(pattern.as_str()).is_some_and(|it| it.is_empty() || it.starts_with('$')),
         };
-        let chosen = class.origin == Origin::Program || self.added.iter().any(matches);
-        chosen && !class.hidden && class.parsed.is_some() && !self.removed.iter().any(matches)
+        (origin == Origin::Program || self.added.iter().any(matches)) && !self.removed.iter().any(matches)
     }
 }

@@ -17,6 +17,7 @@ impl Vm {
             state: State::new(Arc::new(library)),
             ending: None,
             answer: None,
+            uncaught: None,
             persistent: true,
             last_thread: None,
         };

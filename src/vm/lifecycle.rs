@@ -47,6 +47,7 @@ impl Vm {
         if self.persistent && is_main {
             return Ok(());
         }
+        self.uncaught.get_or_insert_with(|| state.heap.hold(exception));
         add_task(
             state,
             "java/lang/Thread",
@@ -76,6 +77,7 @@ impl Vm {
             return add_task(state, "java/lang/Shutdown", "shutdown", "()V", None, Role::Housekeeping);
         }
         if id != ThreadId::MAIN {
+            state.thread_mut().last_name = state.thread_name(id);
             state.thread_mut().object = Ref::NULL;
         }
         Ok(())

@@ -33,6 +33,8 @@ pub struct Vm {
     pub ending: Option<Ending>,
     /// How the main thread's latest call ended.
     pub answer: Option<Answer>,
+    /// The first exception that ended a thread.
+    pub uncaught: Option<Handle>,
     /// The main thread outlives its call: [`Vm::run`] stops with [`Stop::Idle`], and the host may start another.
     pub persistent: bool,
     /// The thread that runs the shutdown hooks, once it has begun to.

@@ -21,13 +21,15 @@ pub struct Until<'a> {
     pub from: u64,
     /// Stop after about this many instructions, so that the host can look for Ctrl-C.
     pub work: u64,
+    /// Stop in the same way as soon as more threads than this are ready to run.
+    pub ready: usize,
 }
 
 impl Until<'_> {
     pub const END: Until<'static> = Until::step(u64::MAX);
 
     pub const fn step(step: u64) -> Until<'static> {
-        Until { step, opcodes: None, from: 0, work: u64::MAX }
+        Until { step, opcodes: None, from: 0, work: u64::MAX, ready: usize::MAX }
     }
 }
 
@@ -37,7 +39,7 @@ pub enum Stop {
     Step,
     /// There are events to take from [`State::events`]. Their objects can be read now.
     Events,
-    /// [`Until::work`] is used up.
+    /// [`Until::work`] is used up, or [`Until::ready`] is passed.
     Poll,
     /// The program reads an interactive console that has no input: feed it or close it.
     Input,
@@ -70,7 +72,9 @@ impl Vm {
                 return Stop::Events;
             } else if self.ending.is_some() {
                 return Stop::Ended;
-            } else if work(self.state.counts).wrapping_sub(start) > until.work {
+            } else if work(self.state.counts).wrapping_sub(start) > until.work
+                || self.state.scheduler.ready.len() > until.ready
+            {
                 return Stop::Poll;
             }
             if let Some(stop) = self.turn(until).unwrap_or_else(|trap| self.serve(*trap)) {

@@ -7,6 +7,7 @@ impl Vm {
     pub(super) fn unwind(&mut self, mut exception: Ref) -> Result<()> {
         while let Some(&Frame { method, base, return_to, phase, .. }) = self.state.stack.frames.last() {
             let state = &mut self.state;
+            state.unwound += u64::from(state.area.is_watched(method));
             let reported = state.reports_on(method) && phase != Phase::Entering;
             let mut tried = Vec::new();
             let handler = if phase == Phase::Entering {
