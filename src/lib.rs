@@ -4,6 +4,7 @@ pub mod classfile;
 pub mod interpreter;
 pub mod jasmin;
 pub mod library;
+pub mod observe;
 #[cfg(feature = "python")]
 mod python;
 pub mod runtime;

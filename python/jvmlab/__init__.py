@@ -25,9 +25,9 @@ _EXPORTS = {
     "errors": """Error Diagnostic SourceError CompileError AssembleError LoadError UnknownName VerifyError
         JavaException LimitExceeded Deadlock""",
     "_core": """Result VM Workbench Trace Profile Difference Exploration Outcome
-        Step Thread Frame Locals OperandStack Slot JavaObject Heap
+        Step Thread Frames Frame Locals OperandStack Slot JavaObject Heap Root LoadedClass
         ClassFile Members Field Method Attribute Instruction ExceptionHandler BasicBlock ConstantPool Constant MemberRef
-        Call Return Throw Unwind Catch Allocate Load Initialize Resolve Collect Switch""",
+        Event Call Return Throw Unwind Catch TriedHandler Allocate Load Initialize Resolve Collect Switch""",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

@@ -2,14 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
+from typing import TypeVar
 
 from jvmlab._core import ClassFile
 from jvmlab._files import parse_class
 from jvmlab.errors import UnknownName
 
 MOST_CANDIDATES = 20
+
+_Value = TypeVar("_Value")
+
+
+def _full_name(written: str, names: Collection[str], holder: str = "the program has") -> str:
+    name = str(written).replace("/", ".")
+    if name in names:
+        return name
+    matches = [full for full in names if full.endswith((f".{name}", f"${name}"))]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise UnknownName(f"the class name {name} is ambiguous: {', '.join(matches)}")
+    near = get_close_matches(name, names, MOST_CANDIDATES, cutoff=0)
+    raise UnknownName(f"there is no class {name}; {holder} {', '.join(near) or 'no classes'}")
+
+
+class ByClass(dict[str, _Value]):
+    """Something for each loaded class, by dotted binary name. It also takes `/` and simple names."""
+
+    def __missing__(self, name: str) -> _Value:
+        return self[_full_name(name, self, "so far the VM has loaded")]
 
 
 class Classes(Mapping[str, ClassFile]):
@@ -22,19 +45,8 @@ class Classes(Mapping[str, ClassFile]):
         }
 
     def __getitem__(self, name: str) -> ClassFile:
-        path = self._paths[self._full_name(str(name).replace("/", "."))]
+        path = self._paths[_full_name(name, self._paths)]
         return parse_class(path, self._files[path])
-
-    def _full_name(self, name: str) -> str:
-        if name in self._paths:
-            return name
-        matches = [full for full in self._paths if full.endswith((f".{name}", f"${name}"))]
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            raise UnknownName(f"the class name {name} is ambiguous: {', '.join(matches)}")
-        near = get_close_matches(name, self._paths, MOST_CANDIDATES, cutoff=0)
-        raise UnknownName(f"there is no class {name}; the program has {', '.join(near) or 'no classes'}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._paths)

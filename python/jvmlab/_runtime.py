@@ -21,5 +21,4 @@ JAVA_HOME = _java_home()
 
 def class_path(files: dict[str, bytes], sources: dict[str, str], main_class: str | None) -> _core.ClassPath:
     """A program as the VM takes it."""
-    _core.set_java_home(JAVA_HOME)
-    return _core.ClassPath(files, sources, main_class)
+    return _core.ClassPath(JAVA_HOME, files, sources, main_class)

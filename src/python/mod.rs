@@ -3,6 +3,7 @@
 mod assemble;
 pub mod classfile;
 pub mod errors;
+mod vm;
 
 use pyo3::prelude::*;
 
@@ -10,5 +11,6 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(assemble::assemble, module)?)?;
-    classfile::register(module)
+    classfile::register(module)?;
+    vm::register(module)
 }

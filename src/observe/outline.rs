@@ -1,0 +1,112 @@
+//! What is the same each time a method is at one instruction: the line, and the kind and name of each slot.
+
+use std::sync::{Arc, OnceLock};
+
+use super::names;
+use crate::classfile::{ClassFile, descriptor};
+use crate::runtime::{Class, Method, MethodArea, MethodId};
+use crate::verify::{Kind, Node};
+
+/// A local variable or a field, as the source declares it.
+#[derive(PartialEq, Eq)]
+pub struct Variable {
+    pub name: String,
+    pub declared_type: String,
+}
+
+/// A slot without its value.
+pub struct Label {
+    pub kind: Kind,
+    pub variable: Option<Arc<Variable>>,
+    pub stale: bool,
+}
+
+pub struct Layout {
+    pub locals: Vec<Label>,
+    /// One for each word.
+    pub stack: Vec<Kind>,
+}
+
+/// A method, with what has been worked out about its instructions so far. They are numbered as in its flow graph.
+pub struct Outline {
+    pub class: Arc<Class>,
+    /// Its place among the methods of its class.
+    pub index: usize,
+    lines: Box<[OnceLock<Option<u16>>]>,
+    layouts: Box<[OnceLock<Layout>]>,
+}
+
+impl Outline {
+    pub fn new(area: &MethodArea, id: MethodId) -> Outline {
+        let method = area.method(id);
+        let nodes = if method.has_code() { method.body().flow.nodes.len() } else { 0 };
+        Outline {
+            class: area.owner(id).clone(),
+            index: method.index.into(),
+            lines: vec![OnceLock::new(); nodes].into(),
+            layouts: (0..nodes).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    pub fn method(&self) -> &Method {
+        &self.class.methods[self.index]
+    }
+
+    pub fn file(&self) -> &Arc<ClassFile> {
+        self.class.file()
+    }
+
+    /// `Class.name`, with the descriptor if it is overloaded.
+    pub fn name(&self) -> String {
+        names::method_name(self.file(), self.index)
+    }
+
+    /// `None` in a native method.
+    pub fn node(&self, node: usize) -> Option<&Node> {
+        (node < self.lines.len()).then(|| &self.method().body().flow.nodes[node])
+    }
+
+    pub fn pc(&self, node: usize) -> Option<u16> {
+        self.node(node).map(|node| node.instruction.pc)
+    }
+
+    /// The line of the text that the user wrote.
+    pub fn line(&self, node: usize) -> Option<u16> {
+        let find = || self.file().code(self.method().member())?.written_line_at(self.pc(node)?);
+        *self.lines.get(node)?.get_or_init(find)
+    }
+
+    pub(super) fn layout(&self, node: usize) -> Option<&Layout> {
+        Some(self.layouts.get(node)?.get_or_init(|| self.lay_out(node)))
+    }
+
+    fn lay_out(&self, node: usize) -> Layout {
+        let (method, file, pc) = (self.method(), self.file(), self.pc(node).unwrap_or(0));
+        let kinds = method.body().flow.kinds(file, method.member(), node);
+        let mut locals: Vec<_> =
+            kinds.locals.iter().map(|&kind| Label { kind, variable: None, stale: false }).collect();
+        let mut rows = file.code(method.member()).map(|code| code.local_variables()).unwrap_or_default();
+        rows.retain(|row| row.start_pc <= pc && usize::from(row.slot) < locals.len());
+        for row in rows {
+            let (label, ty) = (&mut locals[usize::from(row.slot)], file.pool.utf8(row.descriptor));
+            if pc - row.start_pc < row.length {
+                let name = file.pool.utf8(row.name).to_owned();
+                label.variable = Some(Arc::new(Variable { name, declared_type: descriptor::java_name(ty) }));
+            }
+            // A value of another kind is one of the compiler's temporaries, which has taken the slot over.
+            label.stale = label.variable.is_none() && (label.stale || label.kind == kind_of(ty));
+        }
+        Layout { locals, stack: kinds.stack }
+    }
+}
+
+/// What a slot holds for a variable of this descriptor.
+pub fn kind_of(descriptor: &str) -> Kind {
+    match descriptor {
+        "J" => Kind::Long,
+        "F" => Kind::Float,
+        "D" => Kind::Double,
+        "B" | "C" | "I" | "S" | "Z" => Kind::Int,
+        _ => Kind::Reference,
+    }
+}
