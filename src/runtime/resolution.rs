@@ -125,9 +125,17 @@ impl State {
         let named = self.resolve_class(from, symbolic.class_index)?;
         let as_interface = matches!(file.pool.get(index), Some(Constant::InterfaceMethodref(..)));
         if as_interface != self.area.class(named).is_interface() {
-            let (found, expected) = if as_interface { ("class", "interface") } else { ("interface", "class") };
             let name = self.area.class(named).binary_name();
-            return raise(INCOMPATIBLE, format!("Found {found} {name}, but {expected} was expected"));
+            let is_static =
+                self.area.find_method(named, symbolic.name, symbolic.descriptor).is_some_and(|it| it.is(flags::STATIC));
+            let method = quote_method(&format!("{name}.{}", symbolic.name), symbolic.descriptor);
+            let message = match (is_static, as_interface) {
+                (true, true) => format!("Method {method} must be Methodref constant"),
+                (true, false) => format!("Method {method} must be InterfaceMethodref constant"),
+                (false, true) => format!("Found class {name}, but interface was expected"),
+                (false, false) => format!("Found interface {name}, but class was expected"),
+            };
+            return raise(INCOMPATIBLE, message);
         }
         let method = self.look_up_method(from, named, symbolic.name, symbolic.descriptor)?;
         if !self.area.method(method).is_signature_polymorphic() {
@@ -139,7 +147,14 @@ impl State {
 
     /// Method lookup (JVMS 5.4.3.3 and 5.4.3.4), with its access check.
     pub fn look_up_method(&mut self, from: ClassId, named: ClassId, name: &str, ty: &str) -> Result<MethodId> {
-        let found = self.area.find_method(named, name, ty).filter(|it| name != "<init>" || it.class == named);
+        let found = self.area.find_method(named, name, ty);
+        if name == "<init>" && found.is_some_and(|inherited| inherited.class != named) {
+            let class = self.area.class(named).binary_name();
+            return raise(
+                "java/lang/NoSuchMethodError",
+                format!("{class}: method {} not found", quote_method(name, ty)),
+            );
+        }
         let Some((id, owner, mut access)) = found.map(|method| (method.id, method.class, method.flags)) else {
             let name = format!("{}.{name}", self.area.class(named).binary_name());
             return raise("java/lang/NoSuchMethodError", quote_method(&name, ty));

@@ -35,6 +35,7 @@ CHANGES = {
     "method became private": ("new A().m()", [CLASS], ["public class A { private void m() {} }"]),
     "class became abstract": ("new A()", [CLASS], ["public abstract class A {}"]),
     "class became interface": ("A.f()", [CLASS], ["public interface A { static void f() {} }"]),
+    "receiver became interface": ("A a = null; a.m()", [CLASS], ["public interface A { void m(); }"]),
     "class became hidden": ("new p.A()", [f"package p; {CLASS}"], ["package p; class A { public A() {} }"]),
     "method became protected": (
         "p.A.f()",
@@ -88,7 +89,7 @@ def test_a_changed_class_fails_as_on_hotspot(change, hotspot, tmp_path):
     code, before, after = CHANGES[change]
     build = jvmlab.assemble if after[0].startswith(".class") else jvmlab.compile
     program = build(*after) + jvmlab.compile(DRIVER.format(code=code), *before)
-    assert "fine" not in program.run("Main").stdout
+    assert program.run("Main").stdout.startswith("java.lang.")
     assert_same_output(program, hotspot, tmp_path)
 
 
