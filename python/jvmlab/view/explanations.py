@@ -1,6 +1,6 @@
 """Explains a step in a sentence or two, with its real values. The wording is in `words`.
 
-Nothing here computes what an instruction does: results are read from the step that follows in the same frame.
+Nothing here computes a result: each is read from the step that follows in the same frame.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from jvmlab import Call, Catch, Collect, Initialize, Resolve, Step, Switch, Throw, Unwind
 from jvmlab.view import values
 from jvmlab.view.happenings import explain_event
-from jvmlab.view.listings import constant_text, pool_entry
+from jvmlab.view.listings import constant_text
 from jvmlab.view.options import check_choice
 from jvmlab.view.words import LANGUAGES, listed, say, sentences
 
@@ -107,7 +107,9 @@ class _Explainer:
         return self.say(self.op.removesuffix("_w"), target=self.operand(0), back=self.instruction.next_pc)
 
     def switch(self) -> str:
-        return self.say("switch", value=self.top(), target=self.after.pc if self.after else "?")
+        cases, default = self.instruction.operands
+        key = self.stack[-1].value
+        return self.say("switch" if key in cases else "switch.default", value=key, target=cases.get(key, default))
 
     def leave(self) -> str:
         method, frame = values.member_name(self.step.method), self.step.frame
@@ -209,13 +211,11 @@ class _Explainer:
     @property
     def entry(self) -> str:
         """The constant that the instruction names."""
-        entry = pool_entry(self.instruction)
+        entry = self.instruction.constant
         return "" if entry is None else constant_text(entry)
 
     def operand(self, position: int) -> int:
-        operand = self.instruction.operands[position]
-        assert isinstance(operand, int)
-        return operand
+        return int(self.instruction.operands[position])
 
     def slot(self, width: int) -> str:
         """The slot that the instruction names. A variable comes into scope only after the store that sets it."""

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, TypedDict
 from pygments.lexers.jvm import JasminLexer, JavaLexer
 from pygments.token import Comment, Keyword, Number, String
 
-from jvmlab import Constant, MemberRef
+from jvmlab import MemberRef
 from jvmlab.view import values
 
 if TYPE_CHECKING:
-    from jvmlab import Instruction, Method
+    from jvmlab import Constant, Instruction, Method
 
 Tokens = list[tuple[str, str]]
 
@@ -70,11 +70,6 @@ def bytecode(method: Method) -> Bytecode:
     return {"title": title, "rows": rows}
 
 
-def pool_entry(instruction: Instruction) -> Constant | None:
-    """The constant that `instruction` names, if any."""
-    return next((operand for operand in instruction.operands if isinstance(operand, Constant)), None)
-
-
 def constant_parts(entry: Constant) -> tuple[str, str]:
     """A constant in two parts: a member's class and its name, or else the constant's kind and its value."""
     value = entry.value
@@ -84,6 +79,8 @@ def constant_parts(entry: Constant) -> tuple[str, str]:
         return entry.kind, values.type_name(str(value))
     if entry.kind in ("String", "Integer", "Long", "Float", "Double"):
         return entry.kind, values.primitive(value, entry.kind.lower())
+    if entry.kind in ("InvokeDynamic", "Dynamic"):
+        return entry.kind, value[0] + values.parameters(value[1])
     return entry.kind, str(value)
 
 
@@ -94,9 +91,12 @@ def constant_text(entry: Constant) -> str:
 
 
 def _tokens(instruction: Instruction) -> Tokens:
-    code = " ".join(str(instruction).partition("//")[0].split())
-    operands = code.partition(instruction.opcode)[2].removeprefix("_w")
-    tokens = [("keyword", instruction.opcode), ("", operands)]
-    if (entry := pool_entry(instruction)) is not None:
+    if instruction.opcode.endswith("switch"):
+        cases, default = instruction.operands
+        operands = "".join(f" {key}→{target}" for key, target in cases.items()) + f" default→{default}"
+    else:
+        operands = " " + instruction.text.partition("//")[0].partition(" ")[2]
+    tokens = [("keyword", instruction.opcode), ("", operands.rstrip())]
+    if (entry := instruction.constant) is not None:
         tokens.append(("string" if entry.kind == "String" else "comment", f"  {constant_text(entry)}"))
     return tokens

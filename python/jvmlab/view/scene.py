@@ -14,7 +14,7 @@ from jvmlab.view import values
 from jvmlab.view.cards import Card, Cell, Line, Link, Row, Strip
 from jvmlab.view.drawing import FONT_SIZE, text_width, wrapped
 from jvmlab.view.layout import Scene
-from jvmlab.view.listings import constant_parts, pool_entry
+from jvmlab.view.listings import constant_parts
 from jvmlab.view.options import ViewOptions
 from jvmlab.view.words import listed, say
 
@@ -216,7 +216,7 @@ class SceneBuilder:
 
     def _pool_rows(self, step: Step) -> list[Row]:
         """Always three rows, so that the cards below stay in place."""
-        named, title = pool_entry(step.instruction), self._say("frame.pool")
+        named, title = step.instruction.constant, self._say("frame.pool")
         if named is None:
             return [Line(title), Line(self._say("pool.unused")), Line("")]
         entry = step.frame.constant_pool[named.index]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from jvmlab import MemberRef, Method, Slot
 
 TEXT_LIMIT = 24
-FIRST_LIBRARY_ID = 1 << 40
+FIRST_LIBRARY_ID = 1 << 31
 
 _PRIMITIVES = {name[0].upper(): name for name in ("byte", "char", "short", "int", "float", "double", "void")}
 _PRIMITIVES |= {"Z": "boolean", "J": "long"}

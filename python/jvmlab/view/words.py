@@ -56,6 +56,8 @@ WORDS: dict[str, tuple[str, str]] = {
             "ret 离开子程序，回到{slot} 中保存的地址 {value}。"),
     "switch": ("{op} pops {value} and jumps to the case for it, at pc {target}.",
                "{op} 弹出 {value}，跳转到对应的分支 pc {target}。"),
+    "switch.default": ("{op} pops {value}, has no case for it, and jumps to the default at pc {target}.",
+                       "{op} 弹出 {value}，没有对应的分支，跳转到 default 所在的 pc {target}。"),
     "return": ("{op} pops the frame of {method}.", "{op} 弹出 {method} 的栈帧。"),
     "return.value": ("{op} pops the frame of {method} and hands {value} to its caller.",
                      "{op} 弹出 {method} 的栈帧，把 {value} 交给调用者。"),
