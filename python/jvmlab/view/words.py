@@ -142,7 +142,20 @@ WORDS: dict[str, tuple[str, str]] = {
     "Collect": ("The collector frees {freed} of the program's objects and keeps {kept}: "
                 "the heap goes from {before} to {after}.",
                 "垃圾收集器回收了程序的 {freed} 个对象，保留 {kept} 个：堆占用从 {before} 变为 {after}。"),
-    "Switch": ("Thread {source} gives way to {target} ({reason}).", "线程从 {source} 切换到 {target}（{reason}）。"),
+    "Switch": ('Thread "{source}" stops running ({reason}), and "{target}" runs.',
+               "线程 {source} 让出 CPU（{reason}），切换到 {target}。"),
+    "reason.resolution": ("a symbolic reference names it", "有符号引用指向它"),
+    "reason.supertype": ("a subtype needs it", "它的子类型需要它"),
+    "reason.verification": ("the verifier needs it", "验证时需要它"),
+    "reason.library": ("the library asks for it", "类库请求了它"),
+    "reason.new": ("its first instance is made", "首次创建它的实例"),
+    "reason.static_field": ("a static field of it is used", "使用了它的静态字段"),
+    "reason.static_method": ("a static method of it is called", "调用了它的静态方法"),
+    "reason.preempted": ("its turn is over", "时间片用完"),
+    "reason.blocked": ("it needs a lock that is taken", "所需的锁已被占用"),
+    "reason.waiting": ("it waits", "进入等待"),
+    "reason.sleeping": ("it sleeps", "进入休眠"),
+    "reason.ended": ("it has ended", "已经结束"),
 
     # The diagram.
     "thread": ('Thread "{name}"', "线程 {name}"),
