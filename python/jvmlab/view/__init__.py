@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from jvmlab.view.progress import Progress
 
@@ -46,12 +46,12 @@ def mimebundle(subject: object, **_: object) -> Any:
     return display(subject)
 
 
-def show(trace: Trace, step: int | Step = 0, **view_options: Any) -> Viewer:
+def show(trace: Trace, step: SupportsIndex = 0, **view_options: Any) -> Viewer:
     """The interactive viewer, opened at `step`."""
     from jvmlab.view.options import ViewOptions
     from jvmlab.view.widget import Viewer
 
-    return Viewer(trace, step if isinstance(step, int) else step.index, ViewOptions(**view_options))
+    return Viewer(trace, step.__index__(), ViewOptions(**view_options))
 
 
 def save_html(trace: Trace, path: str | PathLike[str], steps: range | None = None, **view_options: Any) -> Path:

@@ -15,6 +15,7 @@ from jvmlab import (
     Difference,
     Exploration,
     Frame,
+    Frames,
     Heap,
     JavaObject,
     Locals,
@@ -28,7 +29,7 @@ from jvmlab import (
     Thread,
     Trace,
 )
-from jvmlab.view import layout, listings, show, svg
+from jvmlab.view import layout, listings, show, svg, values
 from jvmlab.view.cards import Card, Row
 from jvmlab.view.drawing import document
 from jvmlab.view.happenings import explain_event
@@ -58,7 +59,7 @@ def display(subject: object) -> Any:
             return display(subject.current or subject.result)
         case Step():
             return {"image/svg+xml": svg(subject)}
-        case Thread() | Frame() | Locals() | OperandStack() | Slot() | JavaObject() | Heap():
+        case Thread() | Frames() | Frame() | Locals() | OperandStack() | Slot() | JavaObject() | Heap():
             return {"image/svg+xml": document(layout.draw(_scene(subject)), "light")}
         case Program():
             markup = _program(subject)
@@ -71,8 +72,7 @@ def display(subject: object) -> Any:
         case Outcome():
             markup = _outcomes([subject])
         case Difference():
-            rows = [[name, _pre(repr(getattr(subject, name)))] for name in ("step", "expected", "found")]
-            markup = _table(["first difference", ""], rows)
+            markup = _pre(str(subject))
         case None:
             return {}
         case _:
@@ -81,7 +81,7 @@ def display(subject: object) -> Any:
     return {"text/html": f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'}
 
 
-def _scene(subject: Thread | Frame | Locals | OperandStack | Slot | JavaObject | Heap) -> layout.Scene:
+def _scene(subject: Thread | Frames | Frame | Locals | OperandStack | Slot | JavaObject | Heap) -> layout.Scene:
     """`subject`, with the objects that it refers to."""
     options = ViewOptions()
     builder = SceneBuilder(options)
@@ -92,6 +92,8 @@ def _scene(subject: Thread | Frame | Locals | OperandStack | Slot | JavaObject |
     match subject:
         case Thread():
             stacks = [builder.thread(subject)]
+        case Frames():
+            stacks = [builder.frames(subject, 0)]
         case Frame():
             stacks = [[builder.frame(subject, "frame", current=True)]]
         case Locals():
@@ -105,7 +107,8 @@ def _scene(subject: Thread | Frame | Locals | OperandStack | Slot | JavaObject |
         case JavaObject():
             return layout.Scene(heap=builder.heap([subject]))
         case Heap():
-            return layout.Scene(heap=builder.heap(subject.objects[: options.max_objects + 1]))
+            own = [obj for obj in subject.objects[: options.max_objects + 1] if values.number(obj)]
+            return layout.Scene(heap=builder.heap(own))
     return layout.Scene(stacks, builder.heap())
 
 
@@ -150,7 +153,7 @@ def _exploration(exploration: Exploration) -> str:
     if len(outcomes) > _OUTCOMES:
         said += f", of which {_OUTCOMES} are shown"
     if exploration.complete:
-        said += ". Every schedule within the bound on preemptions was tried."
+        said += f". All {exploration.schedules:,} schedules within the bound on preemptions were tried."
     else:
         said += ". <b>The search stopped short: there may be others.</b>"
     return f"<p>{said}</p>{_outcomes(outcomes[:_OUTCOMES])}"
@@ -158,10 +161,11 @@ def _exploration(exploration: Exploration) -> str:
 
 def _outcomes(outcomes: Sequence[Outcome]) -> str:
     def ending(outcome: Outcome) -> str:
-        fault = outcome.deadlock or outcome.exception
+        fault = outcome.deadlock or outcome.exception or (outcome.truncated and f"at its {outcome.truncated} limit")
         return _pre(str(fault), _ERROR) if fault else "normally"
 
-    return _table(["", "output", "ends"], ([str(n), _pre(o.stdout), ending(o)] for n, o in enumerate(outcomes)))
+    rows = ([str(n), _pre(o.stdout), ending(o), str(o.preemptions)] for n, o in enumerate(outcomes))
+    return _table(["", "output", "ends", "preemptions"], rows)
 
 
 def _pre(text: str, style: str = "") -> str:

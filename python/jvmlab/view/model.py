@@ -92,6 +92,8 @@ def _state(step: Step, method: str, source: str | None, options: ViewOptions) ->
 def notices(trace: Trace, lang: str) -> list[str]:
     """What every display of `trace` must say about it."""
     said = [say(lang, "notice.truncated", limit=trace.truncated)] if trace.truncated else []
+    if trace.deadlock:
+        said.append(say(lang, "notice.deadlock"))
     return said if len(trace) else [*said, say(lang, "notice.empty")]
 
 
@@ -100,15 +102,15 @@ def overview(trace: Trace, steps: range, options: ViewOptions) -> dict[str, Any]
     lang, said = options.lang, notices(trace, options.lang)
     if len(steps) < len(trace):
         said.append(say(lang, "notice.partial", first=f"{steps[0]:,}", last=f"{steps[-1]:,}", count=f"{len(trace):,}"))
-    result = None if trace.truncated else trace.result
+    result = trace.result
     return {
         "length": len(trace),
         "first": steps.start,
         "last": steps.stop - 1,
         "notices": said,
         # A step shows the state before its instruction, so what the last one leads to is told apart.
-        "ending": result and say(lang, "end.exit", code=result.exit_code),
-        "finalOutput": result and (result.stdout + result.stderr)[-_OUTPUT_TAIL:],
+        "ending": trace.deadlock or ("" if trace.truncated else say(lang, "end.exit", code=result.exit_code)),
+        "finalOutput": (result.stdout + result.stderr)[-_OUTPUT_TAIL:],
         "timeline": trace.timeline(_TIMELINE_BUCKETS) if len(steps) == len(trace) else _timeline(trace, steps),
         "lang": lang,
         "theme": options.theme,

@@ -19,7 +19,7 @@ from jvmlab.view.options import ViewOptions
 from jvmlab.view.words import listed, say
 
 if TYPE_CHECKING:
-    from jvmlab import Frame, Locals, OperandStack, Slot, Step, Thread
+    from jvmlab import Frame, Frames, Locals, OperandStack, Slot, Step, Thread
 
 _HUES = 6
 _STRIP_WIDTH = 320
@@ -52,24 +52,27 @@ class SceneBuilder:
         return scene
 
     def thread(self, thread: Thread, *, running: bool = False, limit: int | None = None) -> list[Card]:
-        """A heading, then the frames from the top of the stack down. The middle of a deep stack is folded."""
+        """A heading with the state of `thread`, then its frames."""
         rows: list[Row] = []
         if thread.holds:
             locks = listed(self._options.lang, [values.describe(lock) for lock in thread.holds[:3]])
             rows.append(Line(self._say("thread.holds", locks=locks)))
         if thread.waiting_for is not None:
             rows.append(Line(self._say("thread.waits", lock=values.describe(thread.waiting_for)), style="label alert"))
-        state = self._say("thread.running") if running else thread.state
+        state = self._say("thread.running" if running else f"thread.{thread.state}")
         style, pane = ("heading running", "frame") if running else ("heading", "callers")
         cards = [Card(f"thread {thread.id}", self._say("thread", name=thread.name), style, state, rows, pane)]
+        return cards + self.frames(thread.frames, thread.id, running=running, limit=limit)
 
-        frames, limit = thread.frames, limit or self._options.max_frames
+    def frames(self, frames: Frames, thread: int, *, running: bool = False, limit: int | None = None) -> list[Card]:
+        """Frames from the top of the stack down. The middle of a deep stack is folded."""
+        cards = []
         top = len(frames) - 1
-        hidden = len(frames) - limit
+        hidden = len(frames) - (limit or self._options.max_frames)
         for depth in [*range(top, hidden, -1), 0] if hidden > 1 else range(top, -1, -1):
             if depth == 0 and hidden > 1:
-                cards.append(self._fold(f"frames {thread.id}", "frames", hidden, "callers"))
-            cards.append(self.frame(frames[depth], f"frame {thread.id} {depth}", current=running and depth == top))
+                cards.append(self._fold(f"frames {thread}", "frames", hidden, "callers"))
+            cards.append(self.frame(frames[depth], f"frame {thread} {depth}", current=running and depth == top))
         return cards
 
     def frame(self, frame: Frame, key: str, *, current: bool) -> Card:

@@ -160,6 +160,12 @@ WORDS: dict[str, tuple[str, str]] = {
     # The diagram.
     "thread": ('Thread "{name}"', "线程 {name}"),
     "thread.running": ("running", "运行中"),
+    "thread.RUNNABLE": ("ready", "就绪"),
+    "thread.BLOCKED": ("blocked", "阻塞"),
+    "thread.WAITING": ("waiting", "等待"),
+    "thread.TIMED_WAITING": ("timed wait", "限时等待"),
+    "thread.NEW": ("new", "新建"),
+    "thread.TERMINATED": ("ended", "已结束"),
     "thread.holds": ("holds {locks}", "持有 {locks}"),
     "thread.waits": ("waits for {lock}", "等待 {lock}"),
     "frame.stack": ("operand stack", "操作数栈"),
@@ -223,6 +229,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "caption": ("step {index}", "第 {index} 步"),
     "notice.truncated": ("The run was cut short by its {limit} limit: this trace is not the whole run.",
                          "运行因达到 {limit} 上限而中止：这不是完整的运行记录。"),
+    "notice.deadlock": ("The run ends in a deadlock: no thread can go on.", "运行以死锁告终：没有线程能够继续执行。"),
     "notice.partial": ("This page holds steps {first} to {last} of {count}. "
                        "Choose others with save_html(path, steps=range(start, stop)).",
                        "本页只包含第 {first} 至 {last} 步（共 {count} 步）。"

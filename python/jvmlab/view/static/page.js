@@ -19,8 +19,15 @@ function search(places, from, { backward, maxDepth, ...exact }) {
   return ahead.find(
     (place) =>
       keys.every((key) => place[key] === exact[key]) &&
+      (exact.line === undefined || startsLine(place)) &&
       (maxDepth === undefined || (place.thread === places[from].thread && place.depth <= maxDepth)),
   )?.index;
+}
+
+/** @param {Place} place */
+function startsLine({ method, pc, line }) {
+  const { rows } = methods[method];
+  return rows[rows.findIndex((row) => row.pc === pc) - 1]?.line !== line;
 }
 
 /** @type {string[]} */

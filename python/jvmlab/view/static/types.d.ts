@@ -49,8 +49,8 @@ interface Overview {
   first: number;
   last: number;
   notices: string[];
-  ending: string | null;
-  finalOutput: string | null;
+  ending: string;
+  finalOutput: string;
   timeline: TimelineData;
   lang: string;
   theme: string;

@@ -270,7 +270,7 @@ export class Viewer {
     const notes = atEnd && ending ? [...state.notes, ending] : state.notes;
     this.#explanation.replaceChildren(element("p", {}, state.explanation), element("small", {}, notes.join(" ")));
     this.#explanation.scrollTop = 0;
-    this.#output.textContent = (atEnd ? (finalOutput ?? state.output) : state.output).replace(/\n$/, "");
+    this.#output.textContent = (atEnd ? finalOutput : state.output).replace(/\n$/, "");
     this.#output.scrollTop = this.#output.scrollHeight;
     this.#diagram.show(state.diagram);
   }
