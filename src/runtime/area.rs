@@ -75,7 +75,7 @@ pub struct MethodArea {
     /// Ops that were linked to a class while this thread initialised it, each with what it was before.
     pub provisional: Vec<(MethodId, Form, usize, Op)>,
     pub statics: Memory,
-    pub(super) static_references: Vec<u32>,
+    pub static_references: Vec<u32>,
     /// The entries of every run-time constant pool that have been resolved.
     pub resolved: Layered<Site, Resolved>,
     /// The method selected for each receiver class and resolved method.

@@ -29,6 +29,7 @@ pub type Value = u64;
 pub trait Scalar: Copy {
     /// Bytes in a field or an array element.
     const SIZE: usize;
+    const IS_REFERENCE: bool = false;
     fn from_slot(slot: Value) -> Self;
     fn to_slot(self) -> Value;
 }
@@ -56,7 +57,21 @@ scalars! {
     i64: 8, |slot| slot as i64, |value| value as Value;
     f32: 4, |slot| f32::from_bits(slot as u32), |value: f32| Value::from(value.to_bits());
     f64: 8, f64::from_bits, f64::to_bits;
-    Ref: 4, |slot| Ref(slot as u32), |value: Ref| Value::from(value.0);
+}
+
+impl Scalar for Ref {
+    const SIZE: usize = 4;
+    const IS_REFERENCE: bool = true;
+
+    #[inline(always)]
+    fn from_slot(slot: Value) -> Ref {
+        Ref(slot as u32)
+    }
+
+    #[inline(always)]
+    fn to_slot(self) -> Value {
+        self.0.into()
+    }
 }
 
 /// The type of a field, an array element or a result.

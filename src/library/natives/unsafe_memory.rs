@@ -70,42 +70,56 @@ pub fn offset(vm: &State, id: FieldId) -> i64 {
     (field.offset + if field.is(flags::STATIC) { STATICS } else { 0 }) as i64
 }
 
-/// The memory and the address of `size` bytes, from the object in `slot` and the offset after it.
+/// The memory and the address of `size` bytes, from the object in `slot` and the offset after it. They
+/// must be exactly a reference if `reference` is set, and otherwise no part of one.
 #[inline]
-fn locate(vm: &mut State, args: Args, slot: u32, size: usize) -> Result<(&mut Memory, usize)> {
+fn locate(vm: &mut State, args: Args, slot: u32, size: usize, reference: bool) -> Result<(&mut Memory, usize)> {
     let (object, offset) = (args.reference(slot), args.long(slot + 1) as usize);
-    let (address, range, memory) = if object.is_null() {
-        (offset, NativeMemory::THREAD_IDS..vm.world.native_memory.memory.0.len(), &mut vm.world.native_memory.memory)
-    } else if offset >= STATICS {
-        (offset - STATICS, 0..vm.area.statics.0.len(), &mut vm.area.statics)
-    } else {
-        (
-            object.address() + offset,
-            object.address() + FIELDS..object.address() + vm.size_of(object),
-            &mut vm.heap.memory,
-        )
+    let fits = |start: usize, room: std::ops::Range<usize>, references: &[u32]| {
+        let end = start.saturating_add(size);
+        let overlaps = |&place: &u32| (place as usize) < end && start < place as usize + Ref::SIZE;
+        let is_well_typed =
+            || if reference { references.contains(&(start as u32)) } else { !references.iter().any(overlaps) };
+        room.start <= start && end <= room.end && is_well_typed()
     };
-    if address < range.start || address.saturating_add(size) > range.end {
-        return raise("java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
-    }
-    Ok((memory, address))
+    let found = if object.is_null() {
+        let memory = &mut vm.world.native_memory.memory;
+        fits(offset, NativeMemory::THREAD_IDS..memory.0.len(), &[]).then_some((memory, offset))
+    } else if let Some(offset) = offset.checked_sub(STATICS) {
+        // Each static field has eight bytes to itself.
+        let (field, places) = (offset / 8 * 8, &vm.area.static_references);
+        let references = places.binary_search(&(field as u32)).map_or(&[][..], |index| &places[index..=index]);
+        fits(offset, field..vm.area.statics.0.len().min(field + 8), references)
+            .then_some((&mut vm.area.statics, offset))
+    } else {
+        let (class, end, element) = (vm.class_of(object), vm.size_of(object), [offset as u32 / 4 * 4]);
+        let is_inside = match class.element() {
+            Some(Type::Reference) => fits(offset, ELEMENTS..ELEMENTS + vm.heap.length(object) * Ref::SIZE, &element),
+            Some(_) => fits(offset, ELEMENTS..end, &[]),
+            None => fits(offset, FIELDS..end, &class.references),
+        };
+        is_inside.then_some((&mut vm.heap.memory, object.address() + offset))
+    };
+    found.map_or_else(|| raise("java/lang/InternalError", "a fault occurred in an unsafe memory access operation"), Ok)
 }
 
 fn bytes(vm: &mut State, args: Args, slot: u32, size: usize) -> Result<&mut [u8]> {
-    locate(vm, args, slot, size).map(|(memory, address)| &mut memory.0[address..address + size])
+    locate(vm, args, slot, size, false).map(|(memory, address)| &mut memory.0[address..address + size])
 }
 
 fn get<T: Scalar>(vm: &mut State, args: Args) -> Result<Value> {
-    locate(vm, args, 1, T::SIZE).map(|(memory, address)| memory.read::<T>(address).to_slot())
+    locate(vm, args, 1, T::SIZE, T::IS_REFERENCE).map(|(memory, address)| memory.read::<T>(address).to_slot())
 }
 
 fn put<T: Scalar>(vm: &mut State, args: Args) -> Result<Value> {
-    locate(vm, args, 1, T::SIZE).map(|(memory, address)| memory.write(address, args.get::<T>(4))).and_then(give)
+    locate(vm, args, 1, T::SIZE, T::IS_REFERENCE)
+        .map(|(memory, address)| memory.write(address, args.get::<T>(4)))
+        .and_then(give)
 }
 
 /// Writes the second value if the first is there, and returns what was there.
 fn exchange<T: Scalar + PartialEq>(vm: &mut State, args: Args) -> Result<T> {
-    let (memory, address) = locate(vm, args, 1, T::SIZE)?;
+    let (memory, address) = locate(vm, args, 1, T::SIZE, T::IS_REFERENCE)?;
     let found = memory.read::<T>(address);
     if found == args.get(4) {
         memory.write(address, args.get::<T>(4 + T::SIZE as u32 / 4));
