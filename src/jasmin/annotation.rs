@@ -12,6 +12,7 @@ const TAG: &str = "a tag: one of B C D F I J S Z s e c @, after a [ for an array
 pub(super) enum Place {
     Declaration { is_visible: bool },
     Parameter { is_visible: bool, index: usize },
+    Type { is_visible: bool },
     Default,
 }
 
@@ -40,7 +41,10 @@ impl Target<'_> {
         block: &mut Statements<'a>,
     ) -> Parsed<(Place, Vec<u8>)> {
         let opener = statement.last();
-        let place = match statement.choice(&["visible", "invisible", "visibleparam", "invisibleparam", "default"])? {
+        let places =
+            ["visible", "invisible", "visibleparam", "invisibleparam", "visibletype", "invisibletype", "default"];
+        let mut bytes = Vec::new();
+        let place = match statement.choice(&places)? {
             kind @ 0..2 => Place::Declaration { is_visible: kind == 0 },
             kind @ 2..4 => {
                 let what = "a parameter's number";
@@ -48,6 +52,13 @@ impl Target<'_> {
                     is_visible: kind == 2,
                     index: statement.token(what)?.integer_in(what, 1, 255)? as usize - 1,
                 }
+            }
+            // The target and the path within the type, byte by byte (JVMS 4.7.20).
+            kind @ 4..6 => {
+                while statement.rest().first().is_some_and(Token::is_number) {
+                    bytes.push(statement.token("a byte")?.integer_in("a byte", 0, 255)? as u8);
+                }
+                Place::Type { is_visible: kind == 4 }
             }
             _ => {
                 let line =
@@ -60,7 +71,8 @@ impl Target<'_> {
             }
         };
         let class = self.annotation_type(statement)?;
-        Ok((place, self.elements(class, opener, block, 0)?))
+        bytes.extend(self.elements(class, opener, block, 0)?);
+        Ok((place, bytes))
     }
 
     /// The descriptor of an annotation or an enum, which may be written as a class name.

@@ -77,6 +77,8 @@ impl Attributes {
         match place {
             Place::Declaration { is_visible: true } => self.add_rows(pool, "RuntimeVisibleAnnotations", 1, &bytes),
             Place::Declaration { is_visible: false } => self.add_rows(pool, "RuntimeInvisibleAnnotations", 1, &bytes),
+            Place::Type { is_visible: true } => self.add_rows(pool, "RuntimeVisibleTypeAnnotations", 1, &bytes),
+            Place::Type { is_visible: false } => self.add_rows(pool, "RuntimeInvisibleTypeAnnotations", 1, &bytes),
             Place::Default => self.add(pool, "AnnotationDefault", bytes),
             Place::Parameter { is_visible, index } => {
                 let parameters = &mut self.parameter_annotations[usize::from(!is_visible)];

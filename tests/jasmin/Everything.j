@@ -70,6 +70,8 @@
     .signature "Ljava/util/List<TT;>;"
     .annotation invisible Ldemo/Note;
     .end annotation
+    .annotation invisibletype 0x13 1 3 0 Ldemo/Note;
+    .end annotation
 .end field
 
 .method static print(Ljava/lang/Object;)V

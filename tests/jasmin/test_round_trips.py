@@ -40,7 +40,15 @@ def test_saved_classes_run_on_hotspot(source, hotspot, tmp_path):
 
 
 @each([HERE / "Everything.j", *SOURCES])
-def test_output_survives_the_round_trip(source, hotspot, tmp_path):
+def test_output_survives_the_round_trip(source):
+    program = reassembled(jvmlab.load(source))
+    result = program.run(main_class(program, source), stdin=beside(source, ".in"))
+    assert (result.stdout, result.exit_code) == (beside(source, ".out"), int(beside(source, ".exit") or 0))
+
+
+# The other programs may write files, which on HotSpot would be real ones.
+@each([HERE / "Everything.j", *(path for path in SOURCES if path.parent.name in ("jasmin", "language", "lectures"))])
+def test_hotspot_agrees_after_the_round_trip(source, hotspot, tmp_path):
     program = reassembled(jvmlab.load(source))
     program.save(tmp_path)
     result = hotspot("-cp", tmp_path, main_class(program, source), stdin=beside(source, ".in"))

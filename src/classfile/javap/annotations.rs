@@ -72,6 +72,11 @@ fn type_path(body: &mut Reader) -> Result<String, FormatError> {
     Ok(if steps.is_empty() { String::new() } else { format!(", location=[{}]", steps.join(", ")) })
 }
 
+/// Reads all that a type annotation has before the annotation itself, and puts it in words.
+pub fn annotated_type(body: &mut Reader) -> Result<String, FormatError> {
+    Ok(target(body)? + &type_path(body)?)
+}
+
 impl Printer<'_> {
     pub(super) fn annotations(&mut self, annotations: &[Annotation]) -> Printed {
         annotations.iter().enumerate().try_for_each(|(number, annotation)| self.annotation(number, annotation, ""))
@@ -86,7 +91,7 @@ impl Printer<'_> {
 
     pub(super) fn type_annotations(&mut self, body: &mut Reader) -> Printed {
         for number in 0..body.u2()? {
-            let place = format!(": {}{}", target(body)?, type_path(body)?);
+            let place = format!(": {}", annotated_type(body)?);
             self.annotation(number.into(), &Annotation::read(body)?, &place)?;
         }
         Ok(())

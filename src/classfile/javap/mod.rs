@@ -7,6 +7,7 @@ mod constants;
 mod printer;
 mod signature;
 
+pub use annotations::annotated_type;
 pub use code::{instruction, primitive_name};
 pub use constants::{REFERENCE_KINDS, constant, java_number, reference_kind};
 pub use printer::LONGEST_TEXT;

@@ -2,6 +2,7 @@
 
 use super::operand::name;
 use super::{Disassembler, Written};
+use crate::classfile::javap::annotated_type;
 use crate::classfile::{Annotation, ElementValue, FormatError, Reader};
 
 impl Disassembler<'_> {
@@ -21,6 +22,13 @@ impl Disassembler<'_> {
                 .map(|number| format!("{visibility}param {number}"))
                 .zip(Annotation::read_parameters(body)?)
                 .collect(),
+            "RuntimeVisibleTypeAnnotations" | "RuntimeInvisibleTypeAnnotations" => body.table(|body| {
+                let mut start = body.clone();
+                annotated_type(body)?;
+                let bytes = start.take(body.position() - start.position())?;
+                let numbers: String = bytes.iter().map(|byte| format!(" {byte:#04x}")).collect();
+                Ok((format!("{visibility}type{numbers}"), vec![Annotation::read(body)?]))
+            })?,
             "AnnotationDefault" => {
                 self.line(depth, ".annotation default")?;
                 self.element(depth + 1, "", &ElementValue::read(body)?)?;
