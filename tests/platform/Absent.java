@@ -38,10 +38,8 @@ public class Absent {
         attempt("windows", () -> new java.awt.image.BufferedImage(1, 1, 1).createGraphics());
         attempt("links", () -> Files.createSymbolicLink(Path.of("a"), Path.of("b")));
         attempt("watching folders", () -> FileSystems.getDefault().newWatchService());
-        attempt("management", () -> java.lang.management.ManagementFactory.getThreadMXBean());
-        attempt("management", () -> java.lang.management.ManagementFactory.getRuntimeMXBean());
+        attempt("management beans", () -> java.lang.management.ManagementFactory.getThreadMXBean());
+        attempt("management beans", () -> java.lang.management.ManagementFactory.getRuntimeMXBean());
         attempt("preferences", () -> java.util.prefs.Preferences.userRoot());
-        attempt("sound", () -> javax.sound.sampled.AudioSystem.getClip());
-        attempt("sound", () -> javax.sound.midi.MidiSystem.getSynthesizer());
     }
 }

@@ -12,4 +12,4 @@ print(new Date(Date.UTC(2024, 1, 29)).toISOString(), (255).toString(16), Math.PI
 var list = new java.util.ArrayList([3, 1, 2].map(String))
 java.util.Collections.sort(list, (a, b) => b - a)
 print(list, new JavaAdapter(java.lang.Object, { toString: () => "adapted" }))
-try { null.length } catch (error) { print(error.name, error.lineNumber) }
+try { null.length } catch (error) { print(error.name, error.message) }
