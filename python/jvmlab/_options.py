@@ -70,11 +70,7 @@ def _content(name: str, value: object) -> bytes:
 
 
 def _file_name(name: str) -> str:
-    path = os.fspath(name).replace(os.sep, "/")
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    if path.startswith("/") or ".." in parts or not parts or "\0" in path:
-        raise ValueError(f"a name in files must be a path inside the program's working directory, not {name!r}")
-    return "/".join(parts)
+    return os.fspath(name).replace(os.sep, "/")
 
 
 def _class_patterns(name: str, patterns: Iterable[str]) -> list[str]:

@@ -10,7 +10,6 @@ public class Absent {
         try {
             System.out.println(what + ": gave " + action.call());
         } catch (Throwable problem) {
-            while (problem.getCause() != null) problem = problem.getCause();
             System.out.println(what + ": " + problem);
         }
     }

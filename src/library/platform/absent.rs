@@ -34,6 +34,7 @@ pub fn natives(class_name: &str) -> &'static [Native] {
         "java/nio/channels/spi/AsynchronousChannelProvider" => [
             Native::new("provider()Ljava/nio/channels/spi/AsynchronousChannelProvider;", NO_CHANNELS),
         ],
+        "jdk/internal/net/http/HttpClientBuilderImpl" => [Native::new("build()Ljava/net/http/HttpClient;", NO_CHANNELS)],
         "java/net/NetworkInterface" => [
             INIT,
             Native::new("getAll", NO_SOCKETS),
@@ -82,7 +83,10 @@ pub fn natives(class_name: &str) -> &'static [Native] {
             Native::new("getLocalGraphicsEnvironment()Ljava/awt/GraphicsEnvironment;", NO_WINDOWS),
         ],
         "java/awt/Toolkit" => [Native::new("getDefaultToolkit()Ljava/awt/Toolkit;", NO_WINDOWS)],
-        "javax/swing/UIManager" => [Native::new("maybeInitialize()V", NO_WINDOWS)],
+        "javax/swing/UIManager" => [
+            Native::new("<clinit>()V", |_, _| give(())),
+            Native::new("maybeInitialize()V", NO_WINDOWS),
+        ],
 
         "java/lang/management/ManagementFactory" => [
             Native::new("getPlatformMXBean(Ljava/lang/Class;)Ljava/lang/management/PlatformManagedObject;", NO_BEANS),

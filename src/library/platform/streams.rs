@@ -7,6 +7,8 @@ use super::disk::{self, now, spend};
 use crate::runtime::*;
 
 const CLOSED: i32 = -1;
+/// The instructions that a read or a write is worth, besides its bytes.
+const CALL_WORK: u64 = 50;
 
 pub const DESCRIPTOR: &[Native] = &[
     Native::leaf("getHandle", |_, _| give(-1i64)),
@@ -126,7 +128,9 @@ fn read(world: &mut World, number: i32, buffer: &mut [u8]) -> Result<usize> {
 
 fn read_byte(vm: &mut State, args: Args) -> Result<Value> {
     let (number, mut byte) = (number(vm, args)?, [0]);
-    give(if read(&mut vm.world, number, &mut byte)? == 0 { -1 } else { i32::from(byte[0]) })
+    let count = read(&mut vm.world, number, &mut byte)?;
+    vm.charge(CALL_WORK);
+    give(if count == 0 { -1 } else { i32::from(byte[0]) })
 }
 
 fn read_bytes(vm: &mut State, args: Args) -> Result<Value> {
@@ -136,13 +140,14 @@ fn read_bytes(vm: &mut State, args: Args) -> Result<Value> {
     }
     let number = number(vm, args)?;
     let count = read(&mut vm.world, number, &mut vm.heap.bytes_mut(array)[range])?;
-    vm.charge(count as u64 / 8);
+    vm.charge(CALL_WORK + count as u64 / 8);
     give(if count == 0 { -1 } else { count as i32 })
 }
 
 /// Writes as much as the limit on output allows, and ends the run if that is not all.
 fn write(vm: &mut State, args: Args, bytes: &[u8]) -> Result<Value> {
     let number = number(vm, args)?;
+    vm.charge(CALL_WORK);
     spend(vm, checked(vm.world.files.gap(number))?)?;
     let (allowed, now) = (&bytes[..vm.admit_output(bytes.len())], now(vm));
     checked(match vm.world.files.device(number) {
@@ -163,12 +168,14 @@ fn write_bytes(vm: &mut State, args: Args) -> Result<Value> {
 }
 
 fn length(vm: &mut State, args: Args) -> Result<Value> {
-    give(checked(vm.world.files.size(number(vm, args)?))? as i64)
+    let number = number(vm, args)?;
+    give(checked(vm.world.files.size(number))? as i64)
 }
 
 fn set_length(vm: &mut State, args: Args) -> Result<Value> {
     let (number, now) = (number(vm, args)?, now(vm));
     let size = checked(u64::try_from(args.long(1)).map_err(|_| FileError::Invalid))?;
+    vm.charge(CALL_WORK);
     spend(vm, size.saturating_sub(checked(vm.world.files.size(number))?))?;
     give(checked(vm.world.files.resize(number, size, now))?)
 }

@@ -165,9 +165,11 @@ impl Files {
         }
     }
 
+    /// The host's permissions stay as they are.
     pub fn set_mode(&mut self, path: &str, mode: u32) -> FileResult<()> {
         match self.locate(path)? {
             Place::Memory(names) => self.tree.owned(&names).map(|node| node.mode = mode & 0o777),
+            Place::Host(folder, path) if folder.status(&path, true)?.mode == mode => Ok(()),
             Place::Host(..) => Err(FileError::NotPermitted),
         }
     }

@@ -23,7 +23,7 @@ impl Workspace {
             let names: Vec<_> = path.split('/').filter(|name| *name != ".").collect();
             if names.is_empty() || names.iter().any(|name| matches!(*name, "" | "..") || name.contains('\0')) {
                 return Err(format!(
-                    "{path:?} does not name a file inside the working directory, as \"data/in.txt\" does"
+                    "a name in files must be a path inside the program's working directory, not {path:?}"
                 ));
             }
             if path.len() > PATH_MAX || names.iter().any(|name| name.len() > NAME_MAX) {
