@@ -42,7 +42,8 @@ impl State {
             }
             None => {
                 self.heap.set_locked(object, true);
-                self.locks.push(Lock { object, owner, entries: 1, contended: false });
+                let contended = std::mem::take(&mut self.thread_mut().successor);
+                self.locks.push(Lock { object, owner, entries: 1, contended });
             }
         }
         true
@@ -103,12 +104,17 @@ impl State {
         }
     }
 
-    /// Every blocked thread may now try again; the schedule decides which one wins.
+    /// The thread that has been blocked longest tries again, and wakes the next in its turn. When the host
+    /// explores schedules, any of them may win.
     fn release(&mut self, index: usize) -> u32 {
         let lock = self.locks.remove(index);
         self.heap.set_locked(lock.object, false);
-        if lock.contended {
-            self.wake_all(Queue::Monitor(self.heap.id(lock.object)));
+        let queue = lock.contended.then(|| Queue::Monitor(self.heap.id(lock.object)));
+        if let Some(queue) = queue.filter(|_| self.scheduler.manual) {
+            self.wake_all(queue);
+        } else if let Some(id) = queue.and_then(|queue| self.first_in(queue)) {
+            self.threads[id.0 as usize].successor = true;
+            self.wake(id);
         }
         lock.entries
     }
@@ -144,6 +150,7 @@ impl State {
             let Some(id) = self.first_in(Queue::Notification(self.heap.id(object))) else { break };
             self.set_status(id, Status::Blocked(object), None);
             self.locks[index].contended = true;
+            self.charge(50);
             self.threads[id.0 as usize].notified = true;
         }
         Ok(())

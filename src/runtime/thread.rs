@@ -84,6 +84,8 @@ pub struct Thread {
     pub resuming: bool,
     /// How many times it had entered the monitor on which it waits.
     pub saved_entries: u32,
+    /// It was woken to take a monitor, for which others may still be blocked.
+    pub successor: bool,
     /// Its wait ended by a notification.
     pub notified: bool,
     /// The permit of `LockSupport`.
