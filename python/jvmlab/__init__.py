@@ -10,13 +10,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-    from jvmlab._core import *  # noqa: F403
     from jvmlab.errors import *  # noqa: F403
     from jvmlab.limits import Limits as Limits
     from jvmlab.loading import assemble as assemble
     from jvmlab.loading import compile as compile
     from jvmlab.loading import load as load
     from jvmlab.program import Program as Program
+
+    # isort: split
+    from jvmlab._core import *  # type: ignore[assignment]  # noqa: F403  # Its `assemble` is not the public one.
+
+    __version__: str
 
 _EXPORTS = {
     "loading": "compile assemble load",

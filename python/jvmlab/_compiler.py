@@ -176,7 +176,7 @@ class _Server:
             stderr=subprocess.PIPE,
             bufsize=0,  # A forked child could neither close a buffer in use, nor drop one that is half full.
             start_new_session=True,  # Interrupting a cell should not cost the warm compiler.
-            creationflags=subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
     def stop(self) -> str:

@@ -9,14 +9,15 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 from unicodedata import east_asian_width
 
+from jvmlab._core import MemberRef
 from jvmlab.view import listings, values
 
 if TYPE_CHECKING:
     from jvmlab._core import Slot, Step
 
-_HEADINGS = ("step", "line", "pc", "instruction", "locals", "operand stack")
+_HEADINGS = ("step", "line", "pc", "instruction", "operand stack", "locals")
 _NUMERIC_COLUMNS = 3
-_WIDEST_COLUMN = 48
+_WIDEST_COLUMN = 40
 _ROWS_MEASURED = 2_000
 
 
@@ -54,21 +55,22 @@ def _cells(step: Step) -> tuple[str, ...]:
     frame = step.frame
     variables = [f"{s.index}:{s.name + '=' if s.name else ''}{_text(s)}" for s in frame.locals if s.type != "top"]
     stack = f"[{', '.join(map(_text, frame.stack))}]"
-    return str(step.index), str(step.line or ""), str(step.pc), _instruction(step), "  ".join(variables), stack
+    return str(step.index), str(step.line or ""), str(step.pc), _instruction(step), stack, "  ".join(variables)
 
 
 def _instruction(step: Step) -> str:
     """As in javap, but with what a constant means in place of its number."""
     instruction = step.instruction
-    if (entry := listings.pool_entry(instruction)) is not None:
-        return f"{instruction.opcode} {listings.constant_text(entry)}"
+    if (entry := instruction.constant) is not None:
+        is_member = isinstance(entry.value, MemberRef)
+        return f"{instruction.opcode} {values.member_name(entry.value) if is_member else listings.constant_text(entry)}"
     if instruction.opcode.endswith("switch"):
         return instruction.opcode
-    return " ".join(str(instruction).split()).removeprefix(f"{instruction.pc}: ")
+    return " ".join(instruction.text.split())
 
 
 def _text(slot: Slot) -> str:
-    suffix = {"long": "L", "float": "f", "uninitialized": " (uninitialized)"}.get(slot.type, "")
+    suffix = {"long": "L", "float": "f", "uninitialized": "?"}.get(slot.type, "")
     return values.slot_value(slot) + suffix
 
 

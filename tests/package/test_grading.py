@@ -71,13 +71,14 @@ def test_a_class_is_graded_the_same_with_and_without_xdist(course):
     assert list(rows["empty"])[1:] == [
         *("score", "max_score", "test_half[30]", "test_half[4]", "test_needs_no_compiler", "messages")
     ]
-    assert "Hw.java:3:16: error: cannot find symbol" in rows["张 三"]["messages"]
+    assert ": class/张 三/src/Hw.java:3:16: error: cannot find symbol" in rows["张 三"]["messages"]
     assert "leads out" in rows["links"]["messages"]
     assert "in the loop at lines 3-4 of Hw.half" in rows["loops"]["messages"]
     assert (course / "one.csv").read_bytes() == (course / "two.csv").read_bytes()
 
+    assert "_compiler.py" not in printed
     assert "at Hw.half(Hw.java:3)\n\t    return n / (n - n);" in printed
-    assert "idiv 0:n=30 [30, 0]" in " ".join(printed.split())
+    assert "idiv [30, 0] 0:n=30" in " ".join(printed.split())
     pages = list(course.glob("pages/*.html"))
     assert len(pages) == 5
     assert all(str(page) in printed for page in pages)

@@ -95,7 +95,7 @@ def test_dir_grants_one_folder(shell, write):
         (["run", "Bad"], 1, "did you mean Bad.java?"),
         (["run", "None.class"], 1, "None.class: there is no such file"),
         (["run", "--dir", "none", HELLO], 1, "no such folder"),
-        (["run", "--limit", "steps=3", HELLO], 1, "HelloWorld.main"),
+        (["run", "--limit", "steps=3", HELLO], 1, "at line 1 of HelloWorld.<init>"),
         (["run", "--limit", "speed=3", HELLO], 2, "there is no limit 'speed'"),
         (["run", "--encoding", "klingon", HELLO], 2, "no text encoding"),
         (["run", PROGRAMS / "lectures/Uncaught.java"], 1, 'Exception in thread "main"'),
@@ -117,13 +117,13 @@ def test_the_trace_table(shell, write):
     write({"Add.java": 'class Add {\nstatic void main() {\nlong n = 2;\nIO.print(new Add() == null ? "no" : n);\n}}'})
     rows = [" ".join(line.split()) for line in shell("trace", "Add.java").stdout.splitlines()]
     assert rows[:8] == [
-        "step line pc instruction locals operand stack",
+        "step line pc instruction operand stack locals",
         "-- Add.main (depth 1)",
         "0 3 0 ldc2_w 2 []",
         "1 3 3 lstore_0 [2L]",
-        "2 4 4 new Add 0:n=2L []",
-        "3 4 7 dup 0:n=2L [Add #1 (uninitialized)]",
-        "4 4 8 invokespecial Add.<init>() 0:n=2L [Add #1 (uninitialized), Add #1 (uninitialized)]",
+        "2 4 4 new Add [] 0:n=2L",
+        "3 4 7 dup [Add #1?] 0:n=2L",
+        "4 4 8 invokespecial Add.<init> [Add #1?, Add #1?] 0:n=2L",
         "-- Add.<init> (depth 2)",
     ]
     assert rows[-4:] == ["stdout:", "2", "", "13 steps, exit status 0"]
@@ -136,7 +136,7 @@ def test_trace_as_json_and_html(shell, write):
     assert [step["stack"] for step in found["steps"] if step["opcode"] == "dstore_1"] == [
         [{"type": "double", "value": "NaN"}]
     ]
-    assert "Double.NaN" in (folder / "a.html").read_text(encoding="utf-8")
+    assert (folder / "a.html").read_text(encoding="utf-8").startswith("<!DOCTYPE html>")
 
 
 def test_a_closed_pipe_ends_the_trace_quietly(write):

@@ -27,7 +27,10 @@ _JAVA_FRAME = re.compile(r"\s+at (?:(\S+)\.)?[^.\s]+\.[^.\s]+\((.+):(\d+)\)")
 def hide_own_frames(excinfo: pytest.ExceptionInfo[BaseException]) -> None:
     """An error about a program should point at the test, not into jvmlab."""
     if isinstance(excinfo.value, Error):
-        excinfo.traceback = excinfo.traceback.filter(lambda entry: not Path(entry.path).is_relative_to(_PACKAGE))
+        link = excinfo.tb
+        while link.tb_next and not Path(link.tb_next.tb_frame.f_code.co_filename).is_relative_to(_PACKAGE):
+            link = link.tb_next
+        link.tb_next = None
 
 
 def explain(report: pytest.TestReport, error: BaseException, run: Run | None, replays: Path | None) -> None:
@@ -42,7 +45,7 @@ def explain(report: pytest.TestReport, error: BaseException, run: Run | None, re
     if result and result.stdout:
         parts.append(f"Output:\n{'...' if len(result.stdout) > MOST_OUTPUT else ''}{result.stdout[-MOST_OUTPUT:]}")
     if trace := _replay(run):
-        title = f"The steps before the replay met its limit on {trace.truncated}" if trace.truncated else "Last steps"
+        title = f"Last steps, up to the replay's limit on {trace.truncated}" if trace.truncated else "Last steps"
         last = (trace[index] for index in range(max(len(trace) - LAST_STEPS, 0), len(trace)))
         parts.append("\n".join([f"{title}:", *_table.rows(last)]))
     if trace and replays:
@@ -59,8 +62,10 @@ def explain(report: pytest.TestReport, error: BaseException, run: Run | None, re
 def _replay(run: Run) -> Trace | None:
     try:
         return run.replay()
-    except (Error, TypeError, ValueError, OverflowError):
-        return None  # The run never started, and the test's own failure says why.
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
+        return None  # The test's own failure says why the run cannot be done, and the other students must be graded.
 
 
 def _with_source_lines(stack_trace: str, sources: dict[str, str]) -> str:

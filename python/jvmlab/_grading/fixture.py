@@ -94,6 +94,11 @@ def _brief(value: object) -> str:
     return repr(value) if isinstance(value, Limits) else reprlib.repr(value)
 
 
+def _short(path: Path) -> str:
+    """Messages go to students, who have no use for the grader's own folders."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def _graded(program: Program) -> Program:
     return GradedProgram(*program._parts)
 
@@ -122,6 +127,7 @@ class Jvm:
         """As `jvmlab.load`. A path into a submission stays inside it, whatever links are on the way."""
         loader = loading.Loader(encoding)
         for path in paths:
-            owners = (folder for folder in Path(os.path.abspath(path)).parents if folder in self._submissions)
-            loader.add(os.fspath(path), next(map(str, owners), None))
+            whole = Path(os.path.abspath(path))
+            owners = (folder for folder in whole.parents if folder in self._submissions)
+            loader.add(_short(whole), next(map(_short, owners), None))
         return _graded(loader.program(target, classpath))

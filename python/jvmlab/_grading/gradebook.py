@@ -8,6 +8,7 @@ from __future__ import annotations
 import csv
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -91,6 +92,8 @@ class Gradebook:
             name = _without_student(name, student)
         question = Question(str(item.path), item.location[1] or 0, name, _points(item))
         message = call.excinfo.exconly(tryshort=True).removeprefix("jvmlab.errors.") if call.excinfo else ""
+        # pytest's account of each subexpression is too long for a cell, and holds addresses that differ between runs.
+        message = re.sub(r"\n \+ +(where|and) .*", "", message)
         vars(report)["jvmlab_grade"] = student, tuple(question), tuple(case.values()), _printable(message)
         return report
 
@@ -117,7 +120,8 @@ class Gradebook:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """Write the file, unless it would give zeros for tests that were never tried."""
-        if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+        finished = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        if session.shouldstop or session.shouldfail or not finished:
             self._faults.append("interrupted")
         if self._is_worker or not self._is_complete():
             return
