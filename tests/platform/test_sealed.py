@@ -1,5 +1,6 @@
 """A program sees its own files and nothing of the host, and leaves nothing for the next run."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -173,3 +174,17 @@ def test_there_is_no_way_out_of_a_granted_folder(tmp_path, outside):
     assert done.stdout.startswith("allowed\nallowed\n"), done.stderr
     assert "confidential" not in done.stdout
     assert (granted / "inside.txt").read_text() == "changed"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_there_is_a_console_at_a_terminal(tmp_path):
+    source = tmp_path / "Main.java"
+    source.write_text('void main() { IO.print("hello " + System.console().readLine("name? ")); }')
+    ours, theirs = os.openpty()
+    with subprocess.Popen([sys.executable, "-m", "jvmlab", "run", source], stdin=theirs, stdout=theirs) as process:
+        os.close(theirs)
+        with open(ours, "r+b", buffering=0) as terminal:
+            assert terminal.read(6) == b"name? "
+            terminal.write(b"Ada\n")
+            assert process.wait() == 0
+            assert terminal.read(99) == b"Ada\r\nhello Ada"

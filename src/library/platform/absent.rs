@@ -12,6 +12,8 @@ const NO_SOCKETS: NativeFn = |_, _| not_provided("java/net/SocketException", "so
 const NO_CHANNELS: NativeFn = |_, _| not_provided(UNSUPPORTED, "sockets");
 const NO_PROCESSES: NativeFn = |_, _| not_provided(IO, "processes");
 const NO_WINDOWS: NativeFn = |_, _| not_provided("java/awt/HeadlessException", "windows");
+const NO_LIBRARIES: NativeFn = |_, _| not_provided(UNSUPPORTED, "native libraries");
+const NO_HANDLES: NativeFn = |_, _| not_provided(UNSUPPORTED, "processes");
 const NO_BEANS: NativeFn = |_, _| not_provided(UNSUPPORTED, "management beans");
 const NO_PREFERENCES: NativeFn = |_, _| not_provided(UNSUPPORTED, "preferences");
 const INIT: Native = Native::new("init", |_, _| give(()));
@@ -34,7 +36,9 @@ pub fn natives(class_name: &str) -> &'static [Native] {
         "java/nio/channels/spi/AsynchronousChannelProvider" => [
             Native::new("provider()Ljava/nio/channels/spi/AsynchronousChannelProvider;", NO_CHANNELS),
         ],
-        "jdk/internal/net/http/HttpClientBuilderImpl" => [Native::new("build()Ljava/net/http/HttpClient;", NO_CHANNELS)],
+        "jdk/internal/net/http/HttpClientBuilderImpl" => [
+            Native::new("build()Ljava/net/http/HttpClient;", NO_CHANNELS),
+        ],
         "java/net/NetworkInterface" => [
             INIT,
             Native::new("getAll", NO_SOCKETS),
@@ -60,9 +64,9 @@ pub fn natives(class_name: &str) -> &'static [Native] {
             Native::new("start([Ljava/lang/ProcessBuilder$Redirect;)Ljava/lang/Process;", NO_PROCESSES),
         ],
         "java/lang/ProcessHandle" => [
-            Native::new("current()Ljava/lang/ProcessHandle;", |_, _| not_provided(UNSUPPORTED, "processes")),
-            Native::new("of(J)Ljava/util/Optional;", |_, _| not_provided(UNSUPPORTED, "processes")),
-            Native::new("allProcesses()Ljava/util/stream/Stream;", |_, _| not_provided(UNSUPPORTED, "processes")),
+            Native::new("current()Ljava/lang/ProcessHandle;", NO_HANDLES),
+            Native::new("of(J)Ljava/util/Optional;", NO_HANDLES),
+            Native::new("allProcesses()Ljava/util/stream/Stream;", NO_HANDLES),
         ],
 
         // The library's own native code is either written here in Rust, or refused where it is called.
@@ -70,10 +74,10 @@ pub fn natives(class_name: &str) -> &'static [Native] {
             Native::new("loadLibrary(Ljava/lang/String;)Ljdk/internal/loader/NativeLibrary;", |_, _| give(Ref::NULL)),
         ],
         "jdk/internal/loader/RawNativeLibraries" => [
-            Native::new("load0", |_, _| not_provided(UNSUPPORTED, "native libraries")),
+            Native::new("load0", NO_LIBRARIES),
         ],
         "java/lang/foreign/Linker" => [
-            Native::new("nativeLinker()Ljava/lang/foreign/Linker;", |_, _| not_provided(UNSUPPORTED, "native libraries")),
+            Native::new("nativeLinker()Ljava/lang/foreign/Linker;", NO_LIBRARIES),
         ],
 
         "java/awt/GraphicsEnvironment" => [

@@ -20,6 +20,7 @@ pub fn natives(class_name: &str) -> &'static [Native] {
         "java/io/ObjectStreamClass" => system::OBJECT_STREAM_CLASS,
         "java/io/RandomAccessFile" => streams::RANDOM_ACCESS,
         "java/lang/Terminator" => system::TERMINATOR,
+        "java/nio/file/FileChannelLinesSpliterator" => system::LINES,
         "java/nio/file/FileSystems$DefaultFileSystemHolder" => system::DEFAULT_FILE_SYSTEM,
         "java/util/TimeZone" => system::TIME_ZONE,
         "java/util/zip/Adler32" => zip::ADLER32,

@@ -64,6 +64,9 @@ pub const DEFAULT_FILE_SYSTEM: &[Native] = &[Native::new("defaultFileSystem()Lja
     delegate(vm, "sun/nio/fs/DefaultFileSystemProvider", "theFileSystem", "()Ljava/nio/file/FileSystem;", Vec::new())
 })];
 
+/// A parallel `Files.lines` would map its file in order to split it.
+pub const LINES: &[Native] = &[Native::new("trySplit()Ljava/util/Spliterator;", |_, _| give(Ref::NULL))];
+
 /// With all its switches off, the reader behind `jrt:` reads `/jdk/lib/modules` piece by piece, and does not map it.
 pub const IMAGE_READER: &[Native] =
     &[Native::new("isSystemProperty(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Z", |_, _| give(false))];

@@ -20,7 +20,7 @@ macro_rules! errors {
 
 errors! {
     NotFound "No such file or directory",
-    NotGranted "No such file or directory; a program sees only the folder that you grant, as in: jvmlab run --dir . TARGET",
+    NotGranted "No such file or directory; to grant a folder to the program, use: jvmlab run --dir . TARGET",
     Denied "Permission denied",
     Exists "File exists",
     NotEmpty "Directory not empty",

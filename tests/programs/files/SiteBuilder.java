@@ -35,7 +35,7 @@ public class SiteBuilder {
         }
         System.out.println(Files.readAllLines(index) + " " + Files.size(index) + " " + Files.isHidden(site.resolve(".config")));
         try (Stream<String> lines = Files.lines(posts.resolve("first.md")); Scanner words = new Scanner(index)) {
-            System.out.println(lines.mapToInt(String::length).sum() + " " + words.tokens().count());
+            System.out.println(lines.parallel().mapToInt(String::length).sum() + " " + words.tokens().count());
         }
         System.out.println(sorted(Files.walk(site)) + "\n" + sorted(Files.list(site)) + "\n" + sorted(Files.walk(site, 1, FileVisitOption.FOLLOW_LINKS)));
         PathMatcher text = FileSystems.getDefault().getPathMatcher("glob:**/*.{md,txt}");

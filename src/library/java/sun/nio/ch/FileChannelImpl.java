@@ -100,7 +100,8 @@ public final class FileChannelImpl extends FileChannel {
             throw new IllegalArgumentException("Read-only buffer");
         }
         if (target.hasArray()) {
-            int count = Descriptors.read(file, target.array(), target.arrayOffset() + target.position(), target.remaining());
+            int start = target.arrayOffset() + target.position();
+            int count = Descriptors.read(file, target.array(), start, target.remaining());
             target.position(target.position() + Math.max(count, 0));
             return count;
         }

@@ -42,7 +42,8 @@ final class VirtualAttributes extends Disk.Status implements PosixFileAttributes
     static int initialMode(int mode, FileAttribute<?>... attributes) {
         for (FileAttribute<?> attribute : attributes) {
             if (!attribute.name().equals("posix:permissions")) {
-                throw new UnsupportedOperationException("'" + attribute.name() + "' not supported as initial attribute");
+                throw new UnsupportedOperationException(
+                        "'" + attribute.name() + "' not supported as initial attribute");
             }
             mode = modeOf((Set<?>) attribute.value());
         }
@@ -153,7 +154,8 @@ final class VirtualAttributes extends Disk.Status implements PosixFileAttributes
             if (known.contains("size")) {
                 addRequestedBasicAttributes(attributes, answer);
             }
-            Map.of("owner", User.user, "group", User.user, "permissions", attributes.permissions()).forEach((key, value) -> {
+            var posix = Map.of("owner", User.user, "group", User.user, "permissions", attributes.permissions());
+            posix.forEach((key, value) -> {
                 if (known.contains(key) && answer.match(key)) {
                     answer.add(key, value);
                 }

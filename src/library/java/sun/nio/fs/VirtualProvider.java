@@ -86,7 +86,8 @@ final class VirtualProvider extends AbstractFileSystemProvider {
         boolean write = append || options.contains(WRITE);
         boolean read = !write || options.contains(READ);
         if (append && (read || options.contains(TRUNCATE_EXISTING))) {
-            throw new IllegalArgumentException((read ? "READ + APPEND" : "APPEND + TRUNCATE_EXISTING") + " not allowed");
+            String clash = read ? "READ + APPEND" : "APPEND + TRUNCATE_EXISTING";
+            throw new IllegalArgumentException(clash + " not allowed");
         }
         int access = read ? Disk.READ : 0;
         if (write) {
@@ -107,8 +108,8 @@ final class VirtualProvider extends AbstractFileSystemProvider {
     }
 
     @Override
-    public SeekableByteChannel newByteChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
-            throws IOException {
+    public SeekableByteChannel newByteChannel(
+            Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
         return newFileChannel(path, options, attributes);
     }
 
@@ -125,7 +126,8 @@ final class VirtualProvider extends AbstractFileSystemProvider {
 
     @Override
     public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
-        check(Disk.createDirectory(onDisk(directory), VirtualAttributes.initialMode(0777, attributes)), directory, null);
+        int mode = VirtualAttributes.initialMode(0777, attributes);
+        check(Disk.createDirectory(onDisk(directory), mode), directory, null);
     }
 
     @Override
