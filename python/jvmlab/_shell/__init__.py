@@ -13,16 +13,8 @@ BROKEN_PIPE = 141
 
 def main() -> int:
     """Carry out the command line, and return the exit status."""
-    words = sys.argv[1:]
     try:
-        if len(words) > 1 and words[0] == "run" and not words[1].startswith("-"):
-            # With no options there is nothing to parse, and importing argparse takes longer than most programs.
-            from jvmlab._shell.running import run
-
-            return run(words[1], words[2:])
-        from jvmlab._shell.commands import dispatch
-
-        return dispatch(words)
+        return _carry_out(sys.argv[1:])
     except BrokenPipeError:
         # The reader has seen enough, as in `| head`. Python flushes stdout once more at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -33,6 +25,22 @@ def main() -> int:
         return _fail(str(error), prefix="" if hasattr(error, "diagnostics") else "jvmlab: ")
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _carry_out(words: list[str]) -> int:
+    # The two usual forms need no parser, and importing argparse takes longer than most programs run.
+    match words:
+        case ["run", target, *args] if not target.startswith("-"):
+            class_path = None
+        case ["run", "-cp", class_path, target, *args] if not target.startswith("-"):
+            pass
+        case _:
+            from jvmlab._shell.commands import dispatch
+
+            return dispatch(words)
+    from jvmlab._shell.running import run
+
+    return run(target, args, class_path=class_path)
 
 
 def _fail(message: str, prefix: str = "jvmlab: ") -> int:
