@@ -12,7 +12,7 @@ from IPython.core.error import UsageError
 
 from jvmlab._compiler import compile_java
 from jvmlab._snippets import complete
-from jvmlab.errors import CompileError, Error
+from jvmlab.errors import CompileError, Error, VerifyError
 from jvmlab.limits import Limits
 from jvmlab.loading import assemble
 from jvmlab.program import Program
@@ -102,13 +102,13 @@ class _Notebook:
         mains = [name for name in merged.main_classes if name in set(own.classes)]
         entry = options.entry or (mains[0] if len(mains) == 1 else None)
         program = Program(merged.files, merged.sources, entry)
-        self._classes = merged
         if options.name:
             self._shell.user_ns[options.name] = program
+        _verify(program, own)
+        self._classes = merged
         if options.quiet:
             return None
         if options.bytecode or not (mains or entry):
-            program.verify()
             return own
         if entry is None:
             raise UsageError(f"this cell has several main classes: choose one of {', '.join(mains)} with --entry")
@@ -121,6 +121,15 @@ class _Notebook:
             limits=Limits(steps=options.steps),
         )
         return show(trace, panes=options.panes, lang=options.lang, theme=options.theme)
+
+
+def _verify(program: Program, own: Program) -> None:
+    """Refuse a cell for its own faults. An earlier class that it has made stale fails only if it is run."""
+    try:
+        program.verify()
+    except VerifyError as error:
+        if (error.method or "").startswith(tuple(f"{name}." for name in own.classes)):
+            raise
 
 
 def register(shell: InteractiveShell) -> None:

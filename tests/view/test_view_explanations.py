@@ -38,8 +38,9 @@ CASES = {
     f"{OBJECT} | iconst_4 | putfield A/x I": "putfield pops 4 into the field A.x of A #1.",
     "getstatic A/s I": "getstatic pushes the static field A.s: 0.",
     "iconst_m1 | invokestatic java/lang/Math/abs(I)I": "invokestatic calls Math.abs(int), a target fixed at resolution."
-    " The call is stepped over, and pushes 1.",
-    "iconst_1 | iconst_0 | idiv": 'idiv throws ArithmeticException "/ by zero". A.f has no handler, so its frame is popped.',
+    " That code is not watched, so it runs within this step, and returns 1.",
+    "iconst_1 | iconst_0 | idiv": 'idiv throws ArithmeticException "/ by zero".'
+    " A.f has no handler, so its frame is popped.",
 }
 
 
@@ -108,6 +109,13 @@ def test_a_virtual_call_names_the_reference_the_receiver_and_the_selection(trace
     assert traced("Overrides").find(opcode="invokevirtual")[0].explain() == (
         "invokevirtual names Animal.speak(); the receiver's class is Dog, so Dog.speak is selected."
         " It moves Dog #1 from the operand stack into the new frame's slots."
+    )
+
+
+def test_a_call_of_a_lambda_says_where_it_leads(traced):
+    assert traced("FiveInvokes").find(opcode="invokeinterface")[0].explain() == (
+        "invokeinterface names IntUnaryOperator.applyAsInt(int); the receiver's class is Lambda, so Lambda.applyAsInt"
+        " is selected. That code is not watched, so the next step is in FiveInvokes.lambda$main$0, which it calls."
     )
 
 

@@ -96,6 +96,13 @@ def test_an_error_fails_the_cell_without_a_traceback(shell, capsys):
     assert ":5:3: error" in printed and "Traceback" not in printed
 
 
+def test_one_cell_s_fault_does_not_fail_the_next(shell, java):
+    with pytest.raises(jvmlab.VerifyError):
+        shell.run_cell_magic("jasmin", "--quiet", ".class A\n.super java/lang/Object\n.method f()V\nnop\n.end method")
+    java("class Shape {} class Circle extends Shape {} class User { Shape f() { return new Circle(); } }")
+    assert list(java("class Circle {}").classes) == ["Circle"]
+
+
 def test_options(java):
     cell = "System.out.print(new Scanner(System.in).next() + args[1]);"
     viewer = java(cell, r'--target 8 --stdin "a\nb" --args x "y z" --lang zh')

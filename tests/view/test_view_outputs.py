@@ -85,7 +85,8 @@ def test_plots_show_the_trace(traced, axes):
     trace = traced("HelloWorld")
     assert trace.plot(ax=axes) is axes
     trace.plot("stack", ax=axes)
-    depth, stack = (list(line.get_ydata()) for line in axes.lines)
+    depth, stack = (list(line.get_ydata()[:-1]) for line in axes.lines)
+    assert axes.lines[0].get_xdata()[-1] == len(trace)
     assert depth == [step.depth for step in trace]
     assert stack == [step.frame.stack.depth for step in trace]
 

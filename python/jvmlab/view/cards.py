@@ -61,8 +61,6 @@ class Cell:
             for row, index in enumerate(indices):
                 parts.append(text(x, y + ROW * (row + 0.5), index, "muted", room=room, size=SMALL))
             x += room + 4
-        if self.span == 2:
-            parts.append(f'<path d="M{left:g} {middle:g}h7M{left + box:g} {middle:g}h-7" class="notch"/>')
         room = left - 4 - x
         crowded = self.link and self.type and text_width(self.name) + text_width(self.type, 10) + 6 > room
         kind = "ref" if crowded else self.type
@@ -70,7 +68,10 @@ class Cell:
         parts.append(text(x, middle, self.name, "name", room=name_room))
         parts.append(text(left - 5, middle, kind, "muted end", room=room - name_room - 5, size=SMALL))
         inner = box - (10 if self.link else 0)
-        parts.append(text(left + inner / 2, middle, self.value, "value middle", room=inner - 8))
+        # A long or a double has room for a second line, so that no digit need be cut.
+        half = len(self.value) // 2 if self.span == 2 and text_width(self.value, SMALL) > inner - 8 else 0
+        for offset, part in ((-8, self.value[:half]), (8 if half else 0, self.value[half:])):
+            parts.append(text(left + inner / 2, middle + offset, part, "value middle", room=inner - 8))
         style = f"cell {self.style} {self.link.style if self.link else ''}"
         return group(style, "".join(parts), self.link.target if self.link else None)
 

@@ -119,8 +119,7 @@ def _program(program: Program) -> str:
     blocks = []
     for method in shown[:_METHODS]:
         code = listings.bytecode(method)
-        name, _, limits = code["title"].partition(" · ")
-        lines = [f'<b>{escape(name)}</b>\n<span style="{_MUTED}">{limits}</span>']
+        lines = [f'<b>{escape(code["title"])}</b>\n<span style="{_MUTED}">{code["limits"]}</span>']
         for row in code["rows"]:
             spans = (f'<span style="{_CODE_STYLES.get(s, "")}">{escape(text)}</span>' for s, text in row["tokens"])
             lines.append(f'<span style="{_MUTED}">{row["pc"]:>4}</span>  {"".join(spans)}')

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from functools import cache, cached_property
 
-from jvmlab import Call, Catch, Collect, Initialize, Resolve, Step, Switch, Throw, Unwind
+from jvmlab import Call, Catch, Collect, Event, Initialize, Resolve, Step, Switch, Throw, Unwind
 from jvmlab.view import values
 from jvmlab.view.happenings import explain_event
 from jvmlab.view.listings import constant_text
@@ -38,8 +38,12 @@ def explain_step(step: Step, lang: str) -> str:
 
 def side_notes(step: Step, lang: str) -> list[str]:
     """What the VM does on the way: linking, collecting and switching threads."""
-    events = [event for event in step.events if isinstance(event, Collect | Initialize | Resolve | Switch)]
-    return [explain_event(event, lang) for event in sorted(events, key=lambda e: isinstance(e, Resolve))[:_NOTES]]
+    events, named = step.events, step.instruction.constant
+    noted: list[Event] = [event for event in events if isinstance(event, Collect | Switch)]
+    # Resolving one entry resolves those that it is made of, which would only repeat it.
+    noted += [event for event in events if isinstance(event, Resolve) and named and event.entry.index == named.index]
+    noted += [event for event in events if isinstance(event, Initialize)]
+    return [explain_event(event, lang) for event in noted[:_NOTES]]
 
 
 class _Explainer:

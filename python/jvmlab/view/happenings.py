@@ -42,6 +42,8 @@ def explain_event(event: object, lang: str) -> str:
             return say(lang, kind, object=values.describe(event.object), size=values.byte_size(event.object.size))
         case Load() | Initialize():
             return say(lang, kind, name=values.type_name(event.class_name), reason=say(lang, f"reason.{event.reason}"))
+        case Resolve() if event.entry.kind == "InvokeDynamic":
+            return say(lang, "Resolve.site", index=event.entry.index)
         case Resolve():
             target = event.target
             name = values.signature(target) if isinstance(target, Method | MemberRef) else constant_text(event.entry)

@@ -221,6 +221,8 @@ def _arrows(columns: list[_Column]) -> tuple[str, float]:
         points: list[Point] = [(route.start, route.heights[0])]
         for gutter, (before, after) in zip(route.gutters, pairwise(route.heights), strict=True):
             x = lanes[gutter, route.link.target]
+            if route.link.style == "pool" and gutter == route.gutters[-1]:
+                x = max(x, route.end - 12)
             points += [(x, before), (x, after)]
         points.append((route.end, route.heights[-1]))
         parts.append(group(f"arrow {route.style}", arrow(points), route.link.target))

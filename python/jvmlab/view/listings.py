@@ -42,6 +42,7 @@ class Bytecode(TypedDict):
     """A method's code."""
 
     title: str
+    limits: str
     rows: list[BytecodeRow]
 
 
@@ -54,7 +55,7 @@ def source(name: str, text: str) -> Source:
     lexer = (JavaLexer if name.endswith(".java") else JasminLexer)(stripnl=False)
     lines: list[Tokens] = [[]]
     for token, content in lexer.get_tokens("\n".join(plain)):
-        style = next((style for kind, style in _STYLES if token in kind), "")
+        style = next((style for kind, style in _STYLES if kind in token.split()), "")
         for position, part in enumerate(content.split("\n")):
             if position:
                 lines.append([])
@@ -65,9 +66,9 @@ def source(name: str, text: str) -> Source:
 
 def bytecode(method: Method) -> Bytecode:
     """The instructions of `method`, with constants spelt as in Java."""
-    title = f"{values.signature(method)} · max_stack {method.max_stack} · max_locals {method.max_locals}"
+    limits = f"max_stack {method.max_stack} · max_locals {method.max_locals}"
     rows: list[BytecodeRow] = [{"pc": i.pc, "line": i.line, "tokens": _tokens(i)} for i in method.instructions]
-    return {"title": title, "rows": rows}
+    return {"title": values.signature(method), "limits": limits, "rows": rows}
 
 
 def constant_parts(entry: Constant) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from jvmlab.view.words import say
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from numpy.typing import NDArray
 
     from jvmlab import Trace
 
@@ -33,7 +34,7 @@ def table(trace: Trace, stride: int = 1) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     for name in ("thread", "method", "pc", "line", "opcode", "depth", "stack_depth", "heap_used"):
         # Signed, so that a difference between two rows can be negative.
-        column = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32).copy()
+        column: NDArray[np.signedinteger[Any]] = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32).copy()
         if (names := raw.get(f"{name}_names")) is not None:
             # Two threads may have one name, and categories must differ.
             codes, categories = pd.factorize(pd.Index(names))
@@ -61,7 +62,7 @@ def draw(trace: Trace, kind: str, ax: Axes | None) -> Axes:
         if kind == "threads":
             _threads(rows, len(trace), ax)
         else:
-            _curve(rows, kind, ax)
+            _curve(rows, len(trace), kind, ax)
         ax.set_xlabel("step" if stride == 1 else f"step (one in {stride:,} is plotted)")
         ax.set_xlim(0, max(1, len(trace)))
     if trace.truncated:
@@ -69,11 +70,13 @@ def draw(trace: Trace, kind: str, ax: Axes | None) -> Axes:
     return ax
 
 
-def _curve(rows: pd.DataFrame, kind: str, ax: Axes) -> None:
+def _curve(rows: pd.DataFrame, length: int, kind: str, ax: Axes) -> None:
     column, label = _CURVES[kind]
     heights = rows[column] / (1 << 20) if kind == "heap" else rows[column]
-    (line,) = ax.step(rows.index, heights, where="post", linewidth=1.5)
-    ax.fill_between(rows.index, heights, step="post", color=line.get_color(), alpha=0.15, linewidth=0)
+    # The last value is repeated, so that the last step is as wide as the others.
+    steps, levels = np.append(rows.index, length)[: 2 * len(rows)], np.append(heights, heights.iloc[-1:])
+    (line,) = ax.step(steps, levels, where="post", linewidth=1.5)
+    ax.fill_between(steps, levels, step="post", color=line.get_color(), alpha=0.15, linewidth=0)
     ax.set_ylabel(label)
     ax.set_ylim(0, None, auto=None)
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=kind != "heap"))
@@ -96,7 +99,8 @@ def _threads(rows: pd.DataFrame, length: int, ax: Axes) -> None:
     runs = np.column_stack([starts, np.diff(starts, append=length)])
     names = list(rows["thread"].cat.categories)
     for code in range(len(names)):
-        ax.broken_barh(runs[codes[changes] == code].tolist(), (code - 0.35, 0.7), color=_colour(f"hue{code % 6 + 1}"))
+        colour = _colour(f"hue{code % 6 + 1}" if code else "accent")  # as on the viewer's timeline
+        ax.broken_barh(runs[codes[changes] == code].tolist(), (code - 0.35, 0.7), color=colour)
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.invert_yaxis()
 

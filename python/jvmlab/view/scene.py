@@ -154,6 +154,8 @@ class SceneBuilder:
         if len(shown) > 1:
             # Its way through the other stacks would cost more clarity than the dynamic link's arrow gives.
             next(row for row in built[current][1].rows if isinstance(row, Line)).link = None
+            for heading, *_ in stacks:  # room for a line on locks, so that taking one moves no frame
+                heading.rows = heading.rows or [Line("")]
         if len(threads) > len(shown):
             stacks[-1].append(self._fold("threads", "threads", len(threads) - len(shown), "callers"))
         return stacks
@@ -241,7 +243,7 @@ class SceneBuilder:
         number = values.number(obj)
         if number and not (named and "heap" not in self._options.panes):
             return number
-        return f"{number} {values.contents(obj, 10) or values.object_type(obj)}".strip()
+        return f"{number} {values.contents(obj, 9 if named else 5) or values.object_type(obj)}".strip()
 
     def _link(self, obj: JavaObject) -> Link:
         self._referred.append(obj)

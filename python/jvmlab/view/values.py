@@ -28,7 +28,8 @@ def type_name(name: str) -> str:
     """A class or array type without its package or enclosing class: `Entry[]` for `[Ljava.util.Map$Entry;`."""
     if name.startswith("["):
         return descriptor_types(name)[0]
-    return re.sub(r"^.+\$(?=[^\W\d])", "", re.split(r"[./]", name)[-1])
+    # A hidden class, such as a lambda's, has an address after its name.
+    return re.sub(r"^.+\$(?=[^\W\d])", "", re.split(r"[./]", re.sub(r"[./]0x[0-9a-f]+$", "", name))[-1])
 
 
 def descriptor_types(descriptor: str) -> list[str]:

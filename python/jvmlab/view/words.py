@@ -17,7 +17,7 @@ WORDS: dict[str, tuple[str, str]] = {
     "result": ("its result", "结果"),
     "slot": ("slot {index}", "槽位 {index}"),
     "slots": ("slots {index} and {second}", "槽位 {index} 和 {second}"),
-    "named": ("{slot} ({name})", "{slot}（{name}）"),
+    "named": ("{slot} ({name})", "{slot} ({name})"),
 
     # Constants, loads and stores.
     "nop": ("nop does nothing.", "nop 不做任何事。"),
@@ -107,10 +107,12 @@ WORDS: dict[str, tuple[str, str]] = {
                      "invokedynamic 执行调用点 {site}，它在首次使用时由引导方法链接。"),
     "call.arguments": ("It moves {values} from the operand stack into the new frame's slots.",
                        "{values} 从操作数栈移入新栈帧的局部变量表。"),
-    "call.back": ("That code is stepped over until it calls {method}.", "这段代码被跳过，直到它调用 {method}。"),
-    "call.unwatched": ("The call is stepped over.", "该调用被整体跳过，不逐条显示。"),
-    "call.unwatched.value": ("The call is stepped over, and pushes {result}.",
-                             "该调用被整体跳过，返回后压入 {result}。"),
+    "call.back": ("That code is not watched, so the next step is in {method}, which it calls.",
+                  "这段代码不在观察范围内，下一步位于它所调用的 {method}。"),
+    "call.unwatched": ("That code is not watched, so it runs within this step.",
+                       "这段代码不在观察范围内，在这一步中执行完毕。"),
+    "call.unwatched.value": ("That code is not watched, so it runs within this step, and returns {result}.",
+                             "这段代码不在观察范围内，在这一步中执行完毕，返回 {result}。"),
 
     # Exceptions.
     "athrow": ("athrow throws {value}.", "athrow 抛出 {value}。"),
@@ -137,8 +139,10 @@ WORDS: dict[str, tuple[str, str]] = {
     "Allocate": ("{object} is allocated on the heap: {size}.", "在堆上分配 {object}，占 {size}。"),
     "Load": ("{name} is loaded into the method area ({reason}).", "类 {name} 被加载到方法区（{reason}）。"),
     "Initialize": ("{name} is initialised ({reason}).", "类 {name} 被初始化（{reason}）。"),
-    "Resolve": ("Constant #{index} is resolved, once: the symbolic reference now leads directly to {target}.",
-                "常量 #{index} 被解析（仅此一次）：符号引用变为指向 {target} 的直接引用。"),
+    "Resolve": ("On this first use, constant #{index} is resolved to {target}.",
+                "首次使用，常量 #{index} 被解析为指向 {target} 的直接引用。"),
+    "Resolve.site": ("On this first use, constant #{index} is resolved, and the call site linked.",
+                     "首次使用，常量 #{index} 被解析，调用点被链接。"),
     "Collect": ("The collector frees {freed} of the program's objects and keeps {kept}: "
                 "the heap goes from {before} to {after}.",
                 "垃圾收集器回收了程序的 {freed} 个对象，保留 {kept} 个：堆占用从 {before} 变为 {after}。"),

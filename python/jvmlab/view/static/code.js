@@ -4,7 +4,7 @@ import { element, pane } from "./dom.js";
 /** @typedef {{label: number, line: number | null, tokens: Tokens}} CodeRow */
 
 export class CodePane {
-  #title = element("span");
+  #title = element("div", { class: "jvm-titles" });
   #list = element("div", { class: "jvm-rows", tabindex: "0" });
   /** @type {{row: CodeRow, node: HTMLElement}[]} */
   #rows = [];
@@ -42,15 +42,15 @@ export class CodePane {
   /**
    * Marks the row `label`, and shades the others of the source line `line`. `rows` is called only for a new `key`.
    * @param {string | null} key
-   * @param {string} title
+   * @param {string[]} titles those after the first are left out if there is no room
    * @param {() => CodeRow[]} rows
    * @param {number | null} label
    * @param {number | null} line
    */
-  show(key, title, rows, label, line) {
+  show(key, titles, rows, label, line) {
     if (key !== this.#key) {
       this.#key = key;
-      this.#title.textContent = this.#title.title = title;
+      this.#title.replaceChildren(...titles.map((title) => element("span", {}, title)));
       this.#rows = rows().map((row) => ({ row, node: rowElement(row) }));
       this.#list.replaceChildren();
       for (const { node } of this.#rows) this.#list.append(node);

@@ -25,7 +25,7 @@ export class Diagram {
     this.#picture.innerHTML = markup;
     this.#picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
     // A narrow diagram, such as a single frame, is enlarged, but not to the whole width.
-    this.#picture.style.width = `${Math.min(100, width / 6.4)}%`;
+    this.#picture.style.width = `${Math.min(100, width / 7.6)}%`;
   }
 
   /** Gives back the room that earlier, taller diagrams took. */

@@ -23,6 +23,7 @@ interface State extends Place {
 
 interface Bytecode {
   title: string;
+  limits: string;
   rows: { pc: number; line: number | null; tokens: Tokens }[];
 }
 

@@ -261,15 +261,16 @@ export class Viewer {
 
     const source = state.source === null ? { title: labels["ui.no_source"], lines: [] } : this.#sources[state.source];
     const lines = () => source.lines.map((tokens, n) => ({ label: n + 1, line: null, tokens }));
-    this.#source.show(state.source, source.title, lines, state.line, null);
+    this.#source.show(state.source, [source.title], lines, state.line, null);
     const method = this.#methods[state.method];
     const instructions = () => method.rows.map((row) => ({ ...row, label: row.pc }));
-    this.#bytecode.show(state.method, method.title, instructions, state.pc, state.line);
+    this.#bytecode.show(state.method, [method.title, method.limits], instructions, state.pc, state.line);
 
     const atEnd = state.index === length - 1;
     const notes = atEnd && ending ? [...state.notes, ending] : state.notes;
     this.#explanation.replaceChildren(element("p", {}, state.explanation), element("small", {}, notes.join(" ")));
-    this.#explanation.scrollTop = 0;
+    // The pane keeps the height of its longest text so far, so that the diagram beneath it seldom moves.
+    this.#explanation.style.minHeight = `${Math.min(this.#explanation.offsetHeight, 100)}px`;
     this.#output.textContent = (atEnd ? finalOutput : state.output).replace(/\n$/, "");
     this.#output.scrollTop = this.#output.scrollHeight;
     this.#diagram.show(state.diagram);
