@@ -135,7 +135,7 @@ def test_a_throw_names_each_handler_tried():
 
 
 def test_a_long_unwinding_is_summed_up(traced):
-    assert "4,996 more frames are popped. In Deep.main," in traced("Deep").find(opcode="idiv")[0].explain()
+    assert "4,998 more frames are popped. In Deep.main," in traced("Deep").find(opcode="idiv")[0].explain()
 
 
 def test_a_result_is_found_past_a_class_initialiser():

@@ -189,9 +189,10 @@ class _Explainer:
         else:
             parts = [self.say("throws", exception=exception)]
         unwinds = [event for event in events if isinstance(event, Unwind)]
-        parts += [explain_event(event, self.lang) for event in unwinds[:_FRAMES_TOLD]]
-        if len(unwinds) > _FRAMES_TOLD:
-            parts.append(self.say("unwind.more", count=f"{len(unwinds) - _FRAMES_TOLD:,}"))
+        told = unwinds if len(unwinds) <= _FRAMES_TOLD else unwinds[:1]
+        parts += [explain_event(event, self.lang) for event in told]
+        if len(told) < len(unwinds):
+            parts.append(self.say("unwind.more", count=f"{len(unwinds) - len(told):,}"))
         parts += [explain_event(event, self.lang) for event in events if isinstance(event, Catch)]
         return sentences(self.lang, parts)
 

@@ -60,8 +60,9 @@ class SceneBuilder:
         if thread.waiting_for is not None:
             rows.append(Line(self._say("thread.waits", lock=values.describe(thread.waiting_for)), style="label alert"))
         state = self._say("thread.running" if running else f"thread.{thread.state}")
+        title = self._say("thread" if thread.name else "thread.unnamed", name=thread.name, id=thread.id)
         style, pane = ("heading running", "frame") if running else ("heading", "callers")
-        cards = [Card(f"thread {thread.id}", self._say("thread", name=thread.name), style, state, rows, pane)]
+        cards = [Card(f"thread {thread.id}", title, style, state, rows, pane)]
         return cards + self.frames(thread.frames, thread.id, running=running, limit=limit)
 
     def frames(self, frames: Frames, thread: int, *, running: bool = False, limit: int | None = None) -> list[Card]:

@@ -163,6 +163,7 @@ WORDS: dict[str, tuple[str, str]] = {
 
     # The diagram.
     "thread": ('Thread "{name}"', "线程 {name}"),
+    "thread.unnamed": ("Unnamed thread {id}", "未命名线程 {id}"),
     "thread.running": ("running", "运行中"),
     "thread.RUNNABLE": ("ready", "就绪"),
     "thread.BLOCKED": ("blocked", "阻塞"),
