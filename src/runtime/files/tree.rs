@@ -161,15 +161,15 @@ impl Tree {
     }
 
     pub fn rename(&mut self, from: &[String], to: &[String], now: i64) -> FileResult<()> {
-        let id = self.find(from)?;
         let ((old_parent, old_name), (new_parent, new_name)) = (self.writable_parent(from)?, self.writable_parent(to)?);
+        let id = self.find(from)?;
         if to.starts_with(from) {
             return if to == from { Ok(()) } else { Err(FileError::Invalid) };
         }
         if let Ok(replaced) = self.find(to) {
             match (self.node(id).entries().is_ok(), self.node(replaced).entries().is_ok()) {
                 (true, false) => return Err(FileError::NotADirectory),
-                (false, true) => return Err(FileError::IsADirectory),
+                (false, true) if !from.starts_with(to) => return Err(FileError::IsADirectory),
                 _ => self.remove(to, now)?,
             }
         }

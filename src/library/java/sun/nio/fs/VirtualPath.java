@@ -168,7 +168,7 @@ final class VirtualPath implements Path {
     @Override
     public Path toRealPath(LinkOption... options) throws IOException {
         boolean followLinks = Util.followLinks(options);
-        VirtualAttributes.of(this, followLinks);
+        VirtualProvider.check(Disk.status(onDisk(), followLinks, new Disk.Status()), this, null);
         return followLinks ? new VirtualPath(Disk.canonical(text)) : toAbsolutePath().normalize();
     }
 

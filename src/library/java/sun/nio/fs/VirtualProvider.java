@@ -116,7 +116,9 @@ final class VirtualProvider extends AbstractFileSystemProvider {
     @Override
     public DirectoryStream<Path> newDirectoryStream(Path directory, DirectoryStream.Filter<? super Path> filter)
             throws IOException {
-        if (!VirtualAttributes.of(VirtualPath.of(directory), true).isDirectory()) {
+        Disk.Status status = new Disk.Status();
+        int code = Disk.status(onDisk(directory), true, status);
+        if (code == Disk.NOT_A_DIRECTORY || check(code, directory, null) == 0 && status.kind != Disk.DIRECTORY) {
             throw new NotDirectoryException(directory.toString());
         }
         String[] names = Disk.list(onDisk(directory));
