@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.*;
 import java.util.concurrent.*;
+import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Modifier;
 import javax.tools.*;
 import javax.tools.JavaFileObject.Kind;
@@ -117,12 +118,16 @@ public final class CompileServer {
         final String text;
         final boolean named;
         String name;
+        /** The parser names a compact source file's class after this, so until then it must be an identifier. */
+        URI uri;
 
         Source(String name, String text) {
             super(memory("source"), Kind.SOURCE);
             this.text = text;
             this.named = !name.isEmpty();
             this.name = named ? name : "Main.java";
+            String stem = baseName().split("\\P{javaJavaIdentifierPart}", -1)[0];
+            this.uri = memory((SourceVersion.isName(stem) ? stem : "Main") + ".java");
         }
 
         /** Settles the name, and returns the path by which a class file refers to this text. */
@@ -135,6 +140,7 @@ public final class CompileServer {
                         .min(Comparator.comparing(type -> !type.getModifiers().getFlags().contains(Modifier.PUBLIC)))
                         .ifPresent(type -> name = type.getSimpleName() + ".java");
             }
+            uri = memory(baseName());
             var folder = unit.getPackageName() == null ? "" : unit.getPackageName().toString().replace('.', '/') + "/";
             return folder + baseName();
         }
@@ -145,7 +151,7 @@ public final class CompileServer {
 
         @Override
         public URI toUri() {
-            return memory(baseName());
+            return uri;
         }
 
         @Override

@@ -62,6 +62,12 @@ def test_a_folder_as_it_is_handed_in(write):
     assert sorted(jvmlab.load(folder).files) == ["app/Main.class", "app/util/Tool.class"]
 
 
+@pytest.mark.parametrize(("file", "name"), [("Hw (1).java", "Hw"), ("作业-2.java", "作业"), ("01.java", "Main")])
+def test_a_compact_source_file_whose_name_is_no_identifier(write, file, name):
+    program = jvmlab.load(write({file: "void main() {}"}))
+    assert (program.main_classes, program.classes[name].source_file, list(program.sources)) == ([name], file, [file])
+
+
 def test_a_source_wins_over_what_was_compiled_from_it(write):
     old = classes("public class Hw { class Gone {} } class Removed {}", "class Given {}")
     folder = write(

@@ -41,6 +41,8 @@ def shell(tmp_path):
         ["app.Echo"],
         ["-cp", f"lib/*{os.pathsep}src", "app.Echo"],
         ["lib/echo.jar"],
+        ["-jar", "lib/echo.jar"],
+        ["--main", "app.Echo", "-cp", "lib/echo.jar", "util.Join"],
     ],
     ids=lambda words: words[0],
 )
@@ -102,11 +104,14 @@ def test_dir_grants_one_folder(shell, write):
         (["run", PROGRAMS / "rejected/Underflow.j"], 1, "Underflow.j"),
         (["trace", HELLO, "--html", "none/page.html"], 1, "No such file"),
         (["asm", "Bad.j"], 1, "Bad.j:1:1: error:"),
+        (["javap", "Empty.java"], 1, "Empty.java: this holds no class"),
+        (["trace", "Stuck.java"], 0, '"main" waits'),
         ([], 2, "usage:"),
     ],
 )
 def test_an_error_has_a_message_and_no_traceback(shell, write, words, status, message):
-    write({"Bad.java": "class Bad { int x = y; }", "Bad.j": ".clas Bad"})
+    write({"Bad.java": "class Bad { int x = y; }", "Bad.j": ".clas Bad", "Empty.java": ""})
+    write({"Stuck.java": "void main() throws Exception { Thread.currentThread().join(); }"})
     done = shell(*words)
     assert message in done.stderr
     assert "Traceback" not in done.stderr

@@ -52,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
                          help="the Java version to compile for, 8 to 25")  # fmt: skip
     loading.add_argument("target", metavar="TARGET", help=_TARGET)
     launching = argparse.ArgumentParser(add_help=False, parents=[loading])
+    launching.add_argument("--main", metavar="CLASS", help="the class to start, where TARGET has several")
     launching.add_argument("-ea", "--assertions", action="store_true", help="enable assert statements")
     launching.add_argument("--seed", type=int, default=0, help="chooses the thread schedule and random numbers")
     launching.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N",
@@ -59,7 +60,8 @@ def _parser() -> argparse.ArgumentParser:
 
     options = command(run, launching)
     options.add_argument("--dir", metavar="PATH", help="the one folder that the program may read and write")
-    options.add_argument("args", metavar="ARGS", nargs=argparse.REMAINDER, help="passed to main")
+    options.add_argument("args", metavar="ARGS", nargs=argparse.REMAINDER, help="passed to main").required = False
+    options.add_argument("-jar", action="store_true", help="as for java; a jar runs without it too")
 
     options = command(trace, launching)
     options.add_argument("args", metavar="ARGS", nargs="*", default=[], help="passed to main")
@@ -108,7 +110,9 @@ def _launching(options: argparse.Namespace) -> dict[str, Any]:
 
 def run(options: argparse.Namespace) -> int:
     """Run a program, as java does."""
-    return running.run(options.target, options.args, options.dir, **_launching(options), **_loading(options))
+    return running.run(
+        options.target, options.args, options.main, options.dir, **_launching(options), **_loading(options)
+    )
 
 
 def trace(options: argparse.Namespace) -> int:
@@ -119,7 +123,7 @@ def trace(options: argparse.Namespace) -> int:
     stdin = b""
     if options.stdin:
         stdin = sys.stdin.buffer.read() if options.stdin == "-" else Path(options.stdin).read_bytes()
-    entry = targets.main_class(program, names, options.target)
+    entry = options.main or targets.main_class(program, names, options.target)
     steps = program.trace(
         entry, options.args, stdin=stdin, watch=options.watch, unwatch=options.unwatch, **_launching(options)
     )
@@ -138,7 +142,12 @@ def trace(options: argparse.Namespace) -> int:
         for title, text in (("stdout", result.stdout), ("stderr", result.stderr)):
             if text:
                 print(f"\n{title}:\n{text}".removesuffix("\n"))
-        print(f"\n{len(steps):,} steps" + ("" if steps.truncated else f", exit status {result.exit_code}"))
+        print(
+            f"\n{len(steps):,} steps"
+            + ("" if steps.truncated or steps.deadlock else f", exit status {result.exit_code}")
+        )
+    if steps.deadlock:
+        print(f"jvmlab: {steps.deadlock}", file=sys.stderr)
     if steps.truncated:
         print(f"jvmlab: the trace ends early, at the limit on {steps.truncated}", file=sys.stderr)
     return 0

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def run(
     target: str,
     args: list[str],
+    main: str | None = None,
     folder: str | None = None,
     seed: int = 0,
     assertions: bool = False,
@@ -26,7 +27,7 @@ def run(
     """Run `target`, and return its exit status."""
     program, names = targets.resolve(target, **loading)
     class_path, entry, values, settings = program._launch(
-        targets.main_class(program, names, target),
+        main or targets.main_class(program, names, target),
         args,
         {"seed": seed, "assertions": assertions, "limits": limits},
         Limits(output=None),

@@ -19,6 +19,13 @@ def resolve(
 ) -> tuple[Program, list[str]]:
     """The program, and the names of the classes that `target` itself defines (none for a jar or folder)."""
     library = _class_path(class_path, encoding, version) if class_path else None
+    program, names = _find(target, library, encoding, version)
+    if not any(path.endswith(".class") for path in program.files):
+        raise LoadError(f"{target}: this holds no class")
+    return program, names
+
+
+def _find(target: str, library: Program | None, encoding: str, version: int) -> tuple[Program, list[str]]:
     kind = _files.suffix(target)
     folder = os.path.dirname(target) or os.curdir
     if kind == ".java":
@@ -41,7 +48,9 @@ def resolve(
     if kind == ".jar" or os.path.exists(target):
         return load(target, classpath=library, encoding=encoding, target=version), []
     hint = f"; did you mean {target}.java?" if os.path.isfile(f"{target}.java") else ""
-    raise LoadError(f"there is no file {target}, and no class {name} in {class_path or 'this folder'}{hint}")
+    raise LoadError(
+        f"there is no file {target}, and no class {name} {'on the class path' if library else 'in this folder'}{hint}"
+    )
 
 
 def main_class(program: Program, names: list[str], target: str) -> str | None:
