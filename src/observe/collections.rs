@@ -99,6 +99,7 @@ impl<'a> Reader<'a> {
             "Collections$SingletonSet" => as_set(self.listed(vec![get("element")])),
             "Collections$UnmodifiableCollection" | "Collections$SynchronizedCollection" => inner("c"),
             "Collections$UnmodifiableMap" | "Collections$SynchronizedMap" => inner("m"),
+            "Properties" => inner("map"),
             "HashSet" => as_set(inner("map")),
             "TreeSet" => as_set(inner("m")),
             "LinkedHashMap" => self.nodes(count("size"), self.chain(get("head"), "after"), "value"),

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::machine::Machine;
+use super::machine::{Machine, has_steps};
 use super::{Datum, Outline, Seen, Step, Timeline};
 use crate::classfile::{Handler, Opcode, Operand};
 use crate::runtime::{self, Attempt, Class, ClassId, MethodId, Phase, Resolved, Sighting, State, Status};
@@ -131,11 +131,7 @@ pub(super) fn take(
         let Some(step) = event.step.zip(next.checked_sub(1)).map(|(step, latest)| step.min(latest)) else { continue };
         let seen_at = match event.what {
             What::Call { .. } => step,
-            What::Return { method, .. }
-                if machine.area.is_watched(method) && machine.area.method(method).has_code() =>
-            {
-                step
-            }
+            What::Return { method, .. } if has_steps(&machine.area, method) => step,
             What::Collect { .. } => next - 1,
             _ => next,
         };

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::checkpoint::memory_bytes;
 use super::machine::{Choice, Machine, SLICE, STOP_COST};
 use super::result::{check_sound, describe, exit_code, limit};
 use super::{Contents, Datum, Launch, Pulse, Result, Thrown, Trace, collections, result, step};
@@ -25,6 +26,8 @@ const CALLS: [Opcode; 5] = [Invokevirtual, Invokespecial, Invokestatic, Invokein
 /// Copying a VM is charged as this many instructions, and one more for every [`BYTES_PER_INSTRUCTION`] of its heap.
 const COPY_COST: u64 = 50_000;
 const BYTES_PER_INSTRUCTION: u64 = 64;
+/// A byte of a schedule's output is charged as this many, which bounds the memory that outcomes take.
+const OUTPUT_COST: u64 = 8;
 /// What the copies that wait for their turn may take, each counted as its heap and a megabyte.
 const WAITING_BYTES: usize = 1 << 30;
 /// A thread that passes this many points while others wait has to give way, since it may be waiting for them.
@@ -216,7 +219,7 @@ impl Explorer {
 
     /// Leaves a branch for each of `others` that takes over, and `branch` itself if its thread `stays`.
     fn divide(&mut self, branch: Branch, stop: Stop, others: &[usize], stays: bool, pulse: &mut Pulse) -> Result<()> {
-        let heap = branch.vm.state.heap.used();
+        let heap = memory_bytes(&branch.vm.state) + size_of_val(&branch.choices[..]);
         let room = (WAITING_BYTES / (heap + (1 << 20))).saturating_sub(self.waiting.len());
         let copies = (others.len() - usize::from(!stays)).min(room);
         self.found.complete &= copies + usize::from(!stays) == others.len();
@@ -252,10 +255,11 @@ impl Explorer {
             return Ok(());
         }
         self.found.schedules += 1;
-        let (truncated, exit_code) = (limit(&vm).map(|it| it.0), exit_code(&vm));
+        let (truncated, exit_code) = (limit(&vm, 0).map(|it| it.0), exit_code(&vm));
         self.found.complete &= truncated.is_none();
         let deadlock = if let Some(Ending::Deadlock(text)) = &vm.ending { Some(text.clone()) } else { None };
         let [stdout, stderr] = step::output(&vm.state, usize::MAX);
+        self.budget = self.budget.saturating_sub((stdout.len() + stderr.len()) as u64 * OUTPUT_COST);
         let ending = format!("{exit_code} {truncated:?} {deadlock:?} {}", spell(&vm.state, &result::value(&vm), 0));
         if self.seen.insert((stdout.clone(), stderr.clone(), ending)) {
             let exception = vm.uncaught.map(|exception| describe(&vm, exception));

@@ -70,7 +70,6 @@ pub struct Frame {
     pub thread: ThreadId,
     /// Its place among all the frames of its thread.
     pub index: usize,
-    /// The locals, then the operand stack.
     slots: Vec<Slot>,
     locals: usize,
 }
@@ -98,6 +97,11 @@ impl Frame {
         let operands = layout.stack.iter().take(kept).enumerate().filter(|(_, kind)| **kind != Kind::Top);
         slots.extend(operands.map(|(word, &kind)| Slot::new(machine, word, kind, words[locals + word])));
         Frame { outline, node, thread, index, slots, locals }
+    }
+
+    /// The locals, then the operand stack.
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
     }
 
     pub fn locals(&self) -> &[Slot] {

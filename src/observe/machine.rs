@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Outline, Result};
-use crate::runtime::{self, MethodId, State, ThreadId};
+use crate::runtime::{self, MethodArea, MethodId, State, ThreadId};
 use crate::vm::{Stop, Until, Vm};
 
 /// About how many instructions run between two calls of the host: some milliseconds' worth.
@@ -42,6 +42,11 @@ pub enum Choice {
     Preempt { step: u64, ready: usize },
     /// The running thread has stopped, and this one goes on.
     Pick(usize),
+}
+
+/// Whether a method is watched, and is not native.
+pub fn has_steps(area: &MethodArea, method: MethodId) -> bool {
+    area.is_watched(method) && area.method(method).has_code()
 }
 
 #[derive(Clone)]
@@ -157,7 +162,7 @@ impl Machine {
         while watched.pop_if(|index| *index as usize >= known).is_some() {}
         for (index, frame) in stack.frames.iter_mut().enumerate().skip(known) {
             frame.counted = true;
-            if state.area.is_watched(frame.method) && state.area.method(frame.method).has_code() {
+            if has_steps(&state.area, frame.method) {
                 watched.push(index as u32);
             }
         }

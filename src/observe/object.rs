@@ -56,7 +56,7 @@ impl Datum {
         match ty {
             Type::Void => Datum::Nothing,
             Type::Reference => Datum::reference(state, Ref::from_slot(bits)),
-            _ => Datum::Primitive(ty, with_type!(ty, T => T::from_slot(bits).to_slot())),
+            _ => Datum::Primitive(ty, with_type!(ty, T => canonical::<T>(bits))),
         }
     }
 
@@ -76,6 +76,12 @@ impl Datum {
     }
 }
 
+/// Clears the bits that a value of this type does not use, so that equal values have equal bits.
+fn canonical<T: Scalar>(bits: Value) -> Value {
+    T::from_slot(bits).to_slot()
+}
+
+/// Where objects are read.
 #[derive(Clone)]
 pub enum Place {
     Step(Step),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::machine::Machine;
+use super::machine::{Machine, has_steps};
 use super::{Outline, Pulse, Result, Trace};
 use crate::runtime::{ClassId, MethodId, ThreadId, What};
 use crate::vm::{Stop, Until};
@@ -84,15 +84,13 @@ impl Profiler {
         self.max_depth = self.max_depth.max(depth);
     }
 
+    /// A call of a method that has steps is counted at the first of them.
     fn event(&mut self, machine: &mut Machine, what: &What) {
         match *what {
             What::Allocate { object } => *self.allocations.entry(object.class).or_default() += 1,
-            What::Call { selected, .. } if !machine.area.is_hidden(selected) => {
-                // A method that has steps is counted at its first.
-                if !(machine.area.is_watched(selected) && machine.area.method(selected).has_code()) {
-                    let index = self.tally(machine, selected);
-                    self.methods[index].calls += 1;
-                }
+            What::Call { selected, .. } if !machine.area.is_hidden(selected) && !has_steps(&machine.area, selected) => {
+                let index = self.tally(machine, selected);
+                self.methods[index].calls += 1;
             }
             _ => {}
         }

@@ -47,7 +47,7 @@ impl Summary {
 
     /// The limit that the run reached, by the name of its field, and its value.
     pub fn limit(&self) -> Option<(&'static str, u64)> {
-        self.end.read(|machine| limit(&machine.vm))
+        self.end.read(|machine| limit(&machine.vm, machine.earlier_instructions))
     }
 
     /// Who holds and who waits for what, if no thread could go on.
@@ -116,11 +116,12 @@ pub(super) fn check_returned(vm: &Vm) -> Result<()> {
     }
 }
 
-pub(super) fn limit(vm: &Vm) -> Option<(&'static str, u64)> {
+/// A workbench raises the limit on instructions by the `earlier` ones.
+pub(super) fn limit(vm: &Vm, earlier: u64) -> Option<(&'static str, u64)> {
     let Limits { steps, instructions, output, .. } = vm.state.limits;
     match vm.ending {
         Some(Ending::Limit(Limit::Steps)) => Some(("steps", steps)),
-        Some(Ending::Limit(Limit::Instructions)) => Some(("instructions", instructions)),
+        Some(Ending::Limit(Limit::Instructions)) => Some(("instructions", instructions - earlier)),
         Some(Ending::Limit(Limit::Output)) => Some(("output", output)),
         _ => None,
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::checkpoint::{Checkpoint, Checkpoints};
+use super::checkpoint::{Checkpoint, Checkpoints, memory_bytes};
 use super::machine::Machine;
 use super::session::Hooks;
 use super::{Pulse, Result, Step};
@@ -133,7 +133,7 @@ impl History {
 
     fn keep(&mut self, cursor: Machine) {
         self.cursors.push(cursor);
-        let bytes = |cursors: &[Machine]| cursors.iter().map(|cursor| cursor.heap.used()).sum::<usize>();
+        let bytes = |cursors: &[Machine]| cursors.iter().map(|cursor| memory_bytes(cursor)).sum::<usize>();
         while self.cursors.len() > CURSORS || self.cursors.len() > 1 && bytes(&self.cursors) > CURSOR_BYTES {
             self.cursors.remove(0);
         }

@@ -25,11 +25,13 @@ def program():
         static int add(int a, int b) { calls++; return a + b; }
         static double add(double a, double b) { return a + b; }
         static int sum(int[] values) { return sum(values, 0); }
-        private static int sum(int[] values, int from) { return from == values.length ? 0 : values[from] + sum(values, from + 1); }
-        static String kinds(Object... all) { return java.util.Arrays.stream(all).map(it -> it.getClass().getSimpleName()).toList().toString(); }
+        private static int sum(int[] values, int i) { return i == values.length ? 0 : values[i] + sum(values, i + 1); }
+        static String kinds(Object... all) {
+            return java.util.Arrays.stream(all).map(it -> it.getClass().getSimpleName()).toList().toString(); }
         static boolean same(Object a, Object b) { return a == b; }
         static int length(String text) { return text.length(); }
-        static void fail() { throw new RuntimeException("outer", new Error("inner")) { public String getMessage() { return "own"; } }; }
+        static void fail() {
+            throw new RuntimeException("outer", new Error("inner")) { public String getMessage() { return "own"; } }; }
         static void rude() { throw new Error("plain") { public String getMessage() { for (;;) {} } }; }
         static void quit() { System.exit(3); }
         static void spin() {
@@ -90,7 +92,10 @@ def test_a_list_becomes_a_list_and_comes_back_as_an_object(echo):
 
 
 def test_boxing_is_javas(program):
-    assert program.call("Calc.kinds", 1, 2**31, 1.0, True, "s", []) == "[Integer, Long, Double, Boolean, String, ArrayList]"
+    assert (
+        program.call("Calc.kinds", 1, 2**31, 1.0, True, "s", [])
+        == "[Integer, Long, Double, Boolean, String, ArrayList]"
+    )
     assert [program.call("Calc.same", value, value) for value in (127, -128, True, 128)] == [True, True, True, False]
 
 
@@ -168,11 +173,15 @@ def test_an_exit_is_a_result_of_run_and_an_error_of_call(program):
 
 
 def test_a_limit_names_its_loop_and_carries_the_result_so_far(program):
-    with pytest.raises(jvmlab.LimitExceeded, match=r"100,000 instructions\n.*\n.*loop at line 15 of course") as caught:
+    with pytest.raises(jvmlab.LimitExceeded, match=r"100,000 instructions\n.*\n.*loop at line 18 of course") as caught:
         program.call("Calc.spin", limits=jvmlab.Limits(instructions=100_000))
     error = pickle.loads(pickle.dumps(caught.value))
     assert (error.limit, error.result.stdout, error.result.instructions) == ("instructions", "before", 100_000)
-    assert error.result.statics["Calc"] == {"calls": caught.value.result.statics["Calc"]["calls"], "last": "none", "thing": "<java.lang.Object #1>"}
+    assert error.result.statics["Calc"] == {
+        "calls": caught.value.result.statics["Calc"]["calls"],
+        "last": "none",
+        "thing": "<java.lang.Object #1>",
+    }
 
 
 def test_instructions_count_the_library_and_steps_do_not():

@@ -70,7 +70,12 @@ def test_loading_and_initialisation_have_reasons():
         "V": "static_method",
     }
     loads = {event.class_name: event.reason for event in trace.events(jvmlab.Load)}
-    assert [loads[name] for name in ("Top", "Sub", "R", "Wide")] == ["supertype", "resolution", "library", "verification"]
+    assert [loads[name] for name in ("Top", "Sub", "R", "Wide")] == [
+        "supertype",
+        "resolution",
+        "library",
+        "verification",
+    ]
     assert [type(event).__name__ for event in trace[0].events][-3:] == ["Initialize", "Initialize", "Allocate"]
 
 

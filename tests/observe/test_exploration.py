@@ -26,7 +26,7 @@ def outputs(program, **options):
 THRICE = "for (int i = 0; i < 3; i++) count++;"
 
 
-@pytest.mark.parametrize(("preemptions", "counts"), [(0, "6"), (1, "3456"), (4, "23456")])
+@pytest.mark.parametrize(("preemptions", "counts"), [(0, "6"), (1, "36"), (2, "3456"), (4, "23456")])
 def test_more_preemptions_lose_more_updates(preemptions, counts):
     assert outputs(two_threads(THRICE, THRICE, "IO.print(count);"), preemptions=preemptions) == list(counts)
 
@@ -35,14 +35,26 @@ def test_more_preemptions_lose_more_updates(preemptions, counts):
     ("members", "increment", "expected"),
     [
         ("static volatile int n;", "n++;", ["1", "2"]),
-        ("static int[] cell = {0}; static Object n = new Object() { public String toString() { return cell[0] + \"\"; } };", "cell[0]++;", ["1", "2"]),
+        (
+            'int[] c = {0}; Object n = new Object() { public String toString() { return c[0] + ""; } };',
+            "c[0]++;",
+            ["1", "2"],
+        ),
         ("static AtomicInteger n = new AtomicInteger();", "n.set(n.get() + 1);", ["1", "2"]),
         ("static AtomicInteger n = new AtomicInteger();", "n.incrementAndGet();", ["2"]),
         ("static int n; synchronized void add() { n++; }", "add();", ["2"]),
-        ("static int n; synchronized int get() { return n; } synchronized void set(int v) { n = v; }", "set(get() + 1);", ["1", "2"]),
+        (
+            "static int n; synchronized int get() { return n; } synchronized void set(int v) { n = v; }",
+            "set(get() + 1);",
+            ["1", "2"],
+        ),
         ("static int n;", "synchronized (this) { n++; }", ["2"]),
         ("static int n; Lock lock = new ReentrantLock();", "lock.lock(); n++; lock.unlock();", ["2"]),
-        ("static int n; AtomicBoolean busy = new AtomicBoolean();", "while (busy.getAndSet(true)) {} n++; busy.set(false);", ["2"]),
+        (
+            "static int n; AtomicBoolean busy = new AtomicBoolean();",
+            "while (busy.getAndSet(true)) {} n++; busy.set(false);",
+            ["2"],
+        ),
     ],
 )
 def test_only_a_real_race_has_two_outcomes(members, increment, expected):
@@ -86,7 +98,7 @@ def test_an_outcome_replays_at_any_step_and_names_a_threads_exception():
 def test_results_of_a_method_are_outcomes_too():
     program = jvmlab.compile("""class T { static int n; static int[] run() throws Exception {
         Thread t = new Thread(() -> n++); t.start(); n++; t.join(); return new int[] {n}; } }""")
-    assert sorted(outcome.trace().result.value for outcome in program.explore("T.run").outcomes) == [[1], [2]]
+    assert sorted(outcome.value for outcome in program.explore("T.run").outcomes) == [[1], [2]]
 
 
 def test_a_search_that_stops_short_says_so():
@@ -97,5 +109,7 @@ def test_a_search_that_stops_short_says_so():
 
 
 def test_a_schedule_that_never_ends_is_an_outcome():
-    exploration = two_threads("while (count == 0) {}", "while (count == 0) {}").explore(limits=jvmlab.Limits(steps=3_000_000))
+    exploration = two_threads("while (count == 0) {}", "while (count == 0) {}").explore(
+        limits=jvmlab.Limits(steps=3_000_000)
+    )
     assert (exploration.complete, [outcome.truncated for outcome in exploration.outcomes]) == (False, ["steps"])

@@ -1,23 +1,31 @@
 """A hook sees the instructions that HotSpot executes, in the same order."""
 
+import subprocess
+from itertools import groupby
 from pathlib import Path
 
 import pytest
-from benches.peers import Peers, execute
+from benches.peers import Peers
 
 import jvmlab
 
 PROGRAMS = Path(__file__).parents[1] / "programs"
 SOURCES = sorted([*PROGRAMS.glob("lectures/*.java"), *PROGRAMS.glob("language/*.java")])
 STEPPER = Path(__file__).parents[2] / "benches/peers/StepTrace.java"
-# A breakpoint costs HotSpot about 20 microseconds, and a program that overflows the stack ends where its stack does.
-MOST_STEPS = 30_000
 
 
 @pytest.fixture(scope="module")
 def stepper(tmp_path_factory):
     peers = Peers(tmp_path_factory.mktemp("stepper"))
-    return [peers.java, "-XX:TieredStopAtLevel=1", "-cp", peers.compiled(STEPPER), "StepTrace", "--breakpoints"]
+    # Breakpoints are slow, so a stack should overflow early.
+    flags = ["-XX:TieredStopAtLevel=1", "-Dsteptrace.flags=-Xint -Xss200k"]
+    return [peers.java, *flags, "-cp", peers.compiled(STEPPER), "StepTrace", "--breakpoints"]
+
+
+def without_depth(steps):
+    """How deep `dive` gets before the stack overflows is up to the JVM, so its repeats are left out."""
+    runs = groupby(steps, lambda step: step.startswith("FinallyPaths.dive "))
+    return [step for diving, run in runs for step in (dict.fromkeys(run) if diving else run)]
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.stem)
@@ -34,7 +42,6 @@ def test_steps_equal_hotspots(source, stepper, tmp_path):
             seen.append(f"{step.method.class_name}.{step.method.name} {step.method.descriptor} {step.pc}")
 
     vm.run()
-    import subprocess
     done = subprocess.run([*stepper, tmp_path, source.stem], input="", capture_output=True, encoding="utf-8")
-    print(len(seen))
-    assert seen == done.stdout.splitlines(), done.stderr[-500:]
+    assert seen
+    assert without_depth(seen) == without_depth(done.stdout.splitlines()), done.stderr[-500:]

@@ -21,7 +21,12 @@ def at_end(source, **options):
     return jvmlab.compile(source).trace(**options)[-1]
 
 
-ARGS, OUT, THIS, NEW = "reference [Ljava.lang.String;", "reference java.io.PrintStream", "reference 1", "uninitialized 1"
+ARGS, OUT, THIS, NEW = (
+    "reference [Ljava.lang.String;",
+    "reference java.io.PrintStream",
+    "reference 1",
+    "uninitialized 1",
+)
 HELLO = [
     ("main", 0, "new", [ARGS, "top"], []),
     ("main", 3, "dup", [ARGS, "top"], [NEW]),
@@ -130,7 +135,10 @@ def test_constant_pool_entries_become_resolved(lecture):
     for opcode in ("invokestatic", "invokedynamic"):
         call = trace.find(opcode=opcode)[0]
         index = call.instruction.constant.index
-        assert (call.frame.constant_pool[index].resolved, trace[-1].frame.constant_pool[index].resolved) == (False, True)
+        assert (call.frame.constant_pool[index].resolved, trace[-1].frame.constant_pool[index].resolved) == (
+            False,
+            True,
+        )
 
 
 def test_hidden_fields_are_both_there(lecture):
@@ -166,6 +174,7 @@ COLLECTIONS = {
     "LongStream.range(0, 99).boxed().collect(Collectors.toConcurrentMap(n -> n << 32 | n, n -> n))": {
         n << 32 | n: n for n in range(99)
     },
+    "new Properties() {{ put(1, 2); }}": {1: 2},
     "new LinkedHashMap<>() {{ put(3, 0); put(1, 0); }}": {3: 0, 1: 0},
     "new HashMap<>()": {},
 }
@@ -180,16 +189,16 @@ def test_common_collections_become_python_values():
 
 def test_a_collection_can_be_read_in_the_middle_of_any_change():
     program = jvmlab.compile("""void main() {
-        var tree = new TreeMap<Integer, Integer>(); var deque = new ArrayDeque<Integer>(1); var list = new LinkedList<>();
-        var hash = new HashMap<Integer, Integer>(1); var text = new StringBuilder(1);
+        var tree = new TreeMap<Integer, Integer>(); var deque = new ArrayDeque<Integer>(1);
+        var list = new LinkedList<>(); var hash = new HashMap<Integer, Integer>(1); var text = new StringBuilder(1);
         for (int i = 0; i < 6; i++) { tree.put(i, i); deque.push(i); list.add(i); hash.put(i, i); text.append("é中"); }
     }""")
     trace = program.trace(watch=["java.util.*", "java.lang.AbstractStringBuilder"])
     sizes = set()
     for step in trace[trace.find(method="Main.main")[0] :]:
         for value in step.frames[0].locals.values[1:6] + step.frame.locals.values[:1]:
-            if isinstance(value, jvmlab.JavaObject) and (entries := value.to_python()) is not value:
-                sizes.add(len(entries) if hasattr(entries, "__len__") else 0)
+            if isinstance(value, jvmlab.JavaObject) and isinstance(copy := value.to_python(), (dict, list, str)):
+                sizes.add(len(copy))
     assert sizes >= set(range(7))
 
 
@@ -232,7 +241,8 @@ def test_roots_give_paths_and_ids_survive_collections():
     step = at_end("""
         static class Node { Node next; Node(Node next) { this.next = next; } }
         static Node[] table;
-        void main() { new Object(); Node last = new Node(null); table = new Node[] {null, new Node(last)}; System.gc(); }""")
+        void main() {
+            new Object(); Node last = new Node(null); table = new Node[] {null, new Node(last)}; System.gc(); }""")
     last = step.frame.locals["last"].value
     assert [obj.id for obj in step.heap.objects] == [1, 3, 4, 5]
     assert step.heap[3] == last == step.statics["Main"]["table"][1]["next"]

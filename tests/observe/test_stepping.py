@@ -174,9 +174,7 @@ def test_a_limit_is_raised_once_and_leaves_a_result(loops):
     assert (vm.done, vm.result.steps, vm.run()) == (True, 50, None)
 
 
-@pytest.mark.parametrize(
-    "body", ["while (!stop()) {}", "new Random().ints().sum();"], ids=["watched", "library"]
-)
+@pytest.mark.parametrize("body", ["while (!stop()) {}", "new Random().ints().sum();"], ids=["watched", "library"])
 @pytest.mark.parametrize("hooked", [False, True])
 def test_ctrl_c_leaves_a_vm_that_resumes(body, hooked):
     vm, seen = jvmlab.compile(f"boolean stop() {{ return false; }} void main() {{ {body} }}").start(), []

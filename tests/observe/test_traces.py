@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -122,6 +123,7 @@ def test_it_is_a_sequence(fib):
     assert (fib.result.value, fib.truncated, fib.deadlock, len(fib)) == (16, None, None, fib.result.steps)
     assert (fib[-1].index, fib[-1].next, fib[3].next, fib[fib[5]].index) == (len(fib) - 1, None, fib[4], 5)
     assert [step.index for step in fib[2:9:3]] == [2, 5, 8]
+    assert all(isinstance(it, Sequence) for it in (fib, fib[0].frames, fib[0].frame.locals, fib[0].frame.stack))
     assert list(fib) == list(reversed(fib))[::-1]
     with pytest.raises(IndexError):
         fib[len(fib)]
@@ -193,7 +195,8 @@ def test_a_run_without_steps_gives_an_empty_trace(lecture):
 
 MIXED = """class Mixed {
     static int seed = 3;
-    static double run(long n) { int[] a = {1}, b = {1}; Object none = null; return Other.x + 0.0 / (n - n) + a[0] + b[0]; }
+    static double run(long n) {
+        int[] a = {1}, b = {1}; Object none = null; return Other.x + 0.0 / (n - n) + a[0] + b[0]; }
 }
 class Other { static int x = twice(2); static int twice(int n) { return 2 * n; } }"""
 

@@ -135,6 +135,12 @@ def test_a_call_that_does_not_end_is_undone(bench, method, error):
     assert bench.stdout == ("spinning" * 3 if method == "spin" else "")
 
 
+def test_a_limit_is_reported_as_it_was_given(bench):
+    with pytest.raises(jvmlab.LimitExceeded, match="limit of 1,000,000 instructions") as caught:
+        bench.new("Stack").call("spin")
+    assert (caught.value.result.instructions, caught.value.result.stdout) == (1_000_000, "spinning")
+
+
 def test_an_interrupted_call_is_undone(program):
     stack = program.workbench().new("Stack")
     with pytest.raises(KeyboardInterrupt):

@@ -74,6 +74,12 @@ impl Outcome {
         self.0.exit_code
     }
 
+    /// What the entry method returned, as `Program.call` gives it.
+    #[getter]
+    fn value<'py>(&self, py: Python<'py>) -> Any<'py> {
+        Bound::new(py, self.trace(py)?)?.getattr("result")?.getattr("value")
+    }
+
     /// The first `JavaException` that ended a thread, or `None`.
     #[getter]
     fn exception(&self, py: Python) -> Py<PyAny> {

@@ -1,8 +1,10 @@
 //! `Frame`, `Locals`, `OperandStack` and `Slot`.
 
+use std::ops::Range;
+
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyIterator, PyList, PyString};
+use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
 use super::{Any, Keywords, display, method, same_items, subscript, values};
 use crate::observe::{self, Outline, Place};
@@ -11,32 +13,42 @@ use crate::verify::Kind;
 
 /// A local variable or a value on an operand stack. Slots compare by content.
 #[pyclass(frozen, module = "jvmlab")]
-pub struct Slot {
-    slot: observe::Slot,
-    /// A number, a `JavaObject`, or `None` for null and for `"top"`.
-    #[pyo3(get)]
-    value: Py<PyAny>,
+pub struct Slot(Home);
+
+enum Home {
+    /// Hooks make several of these at each step, so they copy nothing.
+    Frame(Py<Frame>, usize),
+    /// Its value is made at once, since a workbench's object could be gone later.
+    Own(Box<observe::Slot>, Py<PyAny>),
 }
 
 impl Slot {
-    #[inline]
     pub fn new(py: Python, place: &Place, slot: &observe::Slot) -> PyResult<Slot> {
-        Ok(Slot { value: values::value(py, place, &slot.value)?.unbind(), slot: slot.clone() })
+        Ok(Slot(Home::Own(Box::new(slot.clone()), values::value(py, place, &slot.value)?.unbind())))
     }
 
     pub fn all(py: Python, place: &Place, slots: &[observe::Slot]) -> PyResult<Vec<Slot>> {
         slots.iter().map(|slot| Slot::new(py, place, slot)).collect()
     }
 
-    /// `a=10`, or only the value.
-    fn brief(&self, py: Python) -> PyResult<String> {
-        let value = match self.slot.kind {
-            Kind::Top => "top".to_owned(),
-            Kind::Uninitialized => format!("uninitialized {}", self.value.bind(py).repr()?),
-            _ => self.value.bind(py).repr()?.to_string(),
-        };
-        Ok(self.slot.name().map_or(value.clone(), |name| format!("{name}={value}")))
+    #[inline]
+    fn slot(&self) -> &observe::Slot {
+        match &self.0 {
+            Home::Frame(frame, index) => &frame.get().frame.slots()[*index],
+            Home::Own(slot, _) => slot,
+        }
     }
+}
+
+/// `a=10`, or only the value.
+fn brief(slot: &observe::Slot, value: &Bound<PyAny>) -> PyResult<String> {
+    let value = value.repr()?;
+    let value = match slot.kind {
+        Kind::Top => "top".to_owned(),
+        Kind::Uninitialized => format!("uninitialized {value}"),
+        _ => value.to_string(),
+    };
+    Ok(slot.name().map_or(value.clone(), |name| format!("{name}={value}")))
 }
 
 #[pymethods]
@@ -44,14 +56,14 @@ impl Slot {
     /// Its number among the locals; on an operand stack, the depth below it.
     #[getter]
     fn index(&self) -> usize {
-        self.slot.index
+        self.slot().index
     }
 
     /// `"int"`, `"long"`, `"float"`, `"double"`, `"reference"`, `"uninitialized"`, `"returnAddress"`, or `"top"` if
     /// it is unset or the second half of a `long` or a `double`.
     #[getter]
     fn r#type(&self) -> &'static str {
-        match self.slot.kind {
+        match self.slot().kind {
             Kind::Top => "top",
             Kind::Int => "int",
             Kind::Float => "float",
@@ -63,41 +75,54 @@ impl Slot {
         }
     }
 
+    /// A number, a `JavaObject`, or `None` for null and for `"top"`.
+    #[getter]
+    fn value<'py>(&self, py: Python<'py>) -> Any<'py> {
+        match &self.0 {
+            Home::Frame(frame, _) => values::value(py, &frame.get().place, &self.slot().value),
+            Home::Own(_, value) => Ok(value.bind(py).clone()),
+        }
+    }
+
     /// 2 for a `long` or a `double`, and otherwise 1.
     #[getter]
     fn width(&self) -> usize {
-        self.slot.width()
+        self.slot().width()
     }
 
     /// The name of the variable that is in scope here, or `None`.
     #[getter]
     fn name(&self) -> Option<&str> {
-        self.slot.name()
+        self.slot().name()
     }
 
     /// That variable's type as Java writes it, such as `"boolean"` or `"java.lang.String[]"`.
     #[getter]
     fn declared_type(&self) -> Option<&str> {
-        self.slot.variable.as_ref().map(|variable| variable.declared_type.as_str())
+        self.slot().variable.as_ref().map(|variable| variable.declared_type.as_str())
     }
 
     /// Whether it still holds the value of a variable that has left scope.
     #[getter]
     fn stale(&self) -> bool {
-        self.slot.stale
+        self.slot().stale
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.slot == other.slot
+        self.slot() == other.slot()
     }
 
     fn __hash__(&self) -> u64 {
-        self.slot.fingerprint()
+        self.slot().fingerprint()
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {
-        let ty = if matches!(self.slot.kind, Kind::Top | Kind::Uninitialized) { "" } else { self.r#type() };
-        Ok(format!("<Slot {}: {}>", self.slot.index, format!("{ty} {}", self.brief(py)?).trim_start()))
+        let ty = if matches!(self.slot().kind, Kind::Top | Kind::Uninitialized) { "" } else { self.r#type() };
+        Ok(format!(
+            "<Slot {}: {}>",
+            self.slot().index,
+            format!("{ty} {}", brief(self.slot(), &self.value(py)?)?).trim_start()
+        ))
     }
 
     #[pyo3(signature = (**kwargs))]
@@ -120,12 +145,15 @@ impl Frame {
         Frame { step: step.clone(), place: Place::Step(step.clone()), frame }
     }
 
-    fn item<'py>(&self, slots: &[observe::Slot], key: &Bound<'py, PyAny>) -> Any<'py> {
-        subscript(key, slots.len(), "slots", |index| Slot::new(key.py(), &self.place, &slots[index]))
+    /// What `slots[key]` gives, for some of its slots.
+    fn item<'py>(this: &Py<Frame>, slots: Range<usize>, key: &Bound<'py, PyAny>) -> Any<'py> {
+        subscript(key, slots.len(), "slots", |index| {
+            Ok(Slot(Home::Frame(this.clone_ref(key.py()), slots.start + index)))
+        })
     }
 
-    fn iterator<'py>(&self, py: Python<'py>, slots: &[observe::Slot]) -> PyResult<Bound<'py, PyIterator>> {
-        PyList::new(py, Slot::all(py, &self.place, slots)?)?.try_iter()
+    fn iterator<'py>(this: &Bound<'py, Frame>, slots: Range<usize>) -> PyResult<Bound<'py, PyIterator>> {
+        PyTuple::new(this.py(), slots.map(|index| Slot(Home::Frame(this.clone().unbind(), index))))?.try_iter()
     }
 
     fn values<'py>(&self, py: Python<'py>, slots: &[observe::Slot]) -> PyResult<Bound<'py, PyList>> {
@@ -133,7 +161,7 @@ impl Frame {
     }
 
     fn brief(&self, py: Python, slots: &[observe::Slot]) -> PyResult<String> {
-        let texts = Slot::all(py, &self.place, slots)?.into_iter().map(|slot| slot.brief(py));
+        let texts = slots.iter().map(|slot| brief(slot, &values::value(py, &self.place, &slot.value)?));
         Ok(format!("[{}]", texts.collect::<PyResult<Vec<_>>>()?.join(", ")))
     }
 
@@ -203,7 +231,7 @@ impl Frame {
     }
 
     fn __hash__(&self) -> u64 {
-        let slots = self.frame.locals().iter().chain(self.frame.stack());
+        let slots = self.frame.slots().iter();
         slots.fold(self.pc() as u64, |hash, slot| hash.rotate_left(7) ^ slot.fingerprint())
     }
 
@@ -244,20 +272,20 @@ impl Locals {
         let Frame { frame, place, .. } = self.0.get();
         match key.cast::<PyString>() {
             Ok(name) => Slot::new(key.py(), place, frame.variable(&name.to_cow()?)?)?.into_bound_py_any(key.py()),
-            Err(_) => self.0.get().item(frame.locals(), key),
+            Err(_) => Frame::item(&self.0, 0..self.__len__(), key),
         }
     }
 
     fn __contains__(&self, key: &Bound<PyAny>) -> bool {
         let (name, wanted) = (key.extract::<&str>().ok(), key.cast::<Slot>().ok());
         let is_meant = |slot: &observe::Slot| {
-            name.is_some() && slot.name() == name || wanted.is_some_and(|it| it.get().slot == *slot)
+            name.is_some() && slot.name() == name || wanted.is_some_and(|it| it.get().slot() == slot)
         };
         self.0.get().frame.locals().iter().any(is_meant)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.0.get().iterator(py, self.0.get().frame.locals())
+        Frame::iterator(self.0.bind(py), 0..self.__len__())
     }
 
     fn __eq__(this: &Bound<Self>, other: &Bound<PyAny>) -> PyResult<bool> {
@@ -277,6 +305,12 @@ impl Locals {
 /// A frame's operand stack: a sequence with one `Slot` for each value, bottom first.
 #[pyclass(frozen, sequence, module = "jvmlab")]
 pub struct OperandStack(Py<Frame>);
+
+impl OperandStack {
+    fn slots(&self) -> Range<usize> {
+        self.0.get().frame.locals().len()..self.0.get().frame.slots().len()
+    }
+}
 
 #[pymethods]
 impl OperandStack {
@@ -303,11 +337,11 @@ impl OperandStack {
     }
 
     fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> Any<'py> {
-        self.0.get().item(self.0.get().frame.stack(), key)
+        Frame::item(&self.0, self.slots(), key)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.0.get().iterator(py, self.0.get().frame.stack())
+        Frame::iterator(self.0.bind(py), self.slots())
     }
 
     fn __eq__(this: &Bound<Self>, other: &Bound<PyAny>) -> PyResult<bool> {

@@ -136,6 +136,7 @@ fn call<'py>(
 #[pyfunction]
 fn start(class_path: &ClassPath, entry: Option<String>, args: &Bound<PyAny>, options: &Bound<PyAny>) -> PyResult<Vm> {
     let launch = class_path.launch(entry, args, options)?;
+    super::register_sequences(args.py())?;
     patiently(args.py(), |pulse| Session::start(&launch, pulse)).map(Vm::from)
 }
 

@@ -13,9 +13,11 @@ mod trace;
 mod values;
 mod workbench;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyRange, PySlice, PyTuple};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyList, PyRange, PySequence, PySlice, PyTuple};
 
 pub use result::stopped;
 
@@ -44,6 +46,19 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<workbench::Workbench>()?;
     event::register(module)?;
     launch::register(module)
+}
+
+/// Makes the sequences instances of `collections.abc.Sequence`. Importing that module would slow the shell's start, so
+/// it waits until there are steps.
+fn register_sequences(py: Python) -> PyResult<()> {
+    static DONE: PyOnceLock<()> = PyOnceLock::new();
+    let register = || {
+        PySequence::register::<frame::Locals>(py)?;
+        PySequence::register::<frame::OperandStack>(py)?;
+        PySequence::register::<step::Frames>(py)?;
+        PySequence::register::<trace::Trace>(py)
+    };
+    DONE.get_or_try_init(py, register).copied()
 }
 
 /// The result of most Python methods.
@@ -110,7 +125,6 @@ fn subscript<'py, T: IntoPyObject<'py>>(
     things: &str,
     item: impl Fn(usize) -> PyResult<T>,
 ) -> Any<'py> {
-    use pyo3::IntoPyObjectExt;
     if let Ok(slice) = key.cast::<PySlice>() {
         let range = slice.indices(length as isize)?;
         let items = (0..range.slicelength as isize).map(|count| item((range.start + count * range.step) as usize));

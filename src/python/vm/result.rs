@@ -1,8 +1,8 @@
 //! `Result`, and the errors that carry one.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::values::{self, Copier, Reach};
 use super::{Any, Keywords, display, grouped, method};
@@ -117,6 +117,11 @@ impl RunResult {
     #[getter]
     fn instructions<'py>(&self, py: Python<'py>) -> Any<'py> {
         self.member(py, "instructions", |summary| Ok(summary.instructions()))
+    }
+
+    /// Once its exception has been raised, the traceback may lead back here.
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.known)
     }
 
     #[staticmethod]

@@ -161,7 +161,7 @@ impl Vm {
         Ok(self.paused()?.frame())
     }
 
-    /// Short for `current.frames`; empty at the end.
+    /// Short for `current.frames`; at the end, any that a limit or an exit left.
     #[getter]
     fn frames(&self) -> Frames {
         Step(self.session.position()).frames()

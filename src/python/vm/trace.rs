@@ -1,10 +1,10 @@
 //! `Trace`, `Profile` and `Difference`.
 
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyList, PyTuple};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::frame::Frame;
 use super::result::RunResult;
@@ -30,6 +30,7 @@ impl Trace {
         py: Python,
         job: impl FnOnce(&mut observe::Pulse) -> observe::Result<observe::Trace> + Send,
     ) -> PyResult<Trace> {
+        super::register_sequences(py)?;
         let trace = with_progress(py, "steps", job)?;
         Ok(Trace { result: Py::new(py, RunResult::new(py, trace.summary.clone()))?, trace, profile: PyOnceLock::new() })
     }
@@ -221,6 +222,10 @@ impl Trace {
         view_options: Option<&Keywords<'py>>,
     ) -> Any<'py> {
         view("save_slides", this, &[Some(folder), steps], view_options)
+    }
+
+    fn __traverse__(&self, visit: PyVisit) -> Result<(), PyTraverseError> {
+        visit.call(&self.result)
     }
 
     fn __len__(&self) -> usize {

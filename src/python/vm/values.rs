@@ -34,12 +34,25 @@ pub fn value<'py>(py: Python<'py>, place: &Place, datum: &Datum) -> Any<'py> {
     }
 }
 
+/// The same, as something that converts itself on its way into a list.
+struct Value<'a>(&'a Place, &'a Datum);
+
+impl<'py> IntoPyObject<'py> for Value<'_> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> Any<'py> {
+        value(py, self.0, self.1)
+    }
+}
+
 pub fn values<'a, 'py>(
     py: Python<'py>,
     place: &Place,
-    data: impl IntoIterator<Item = &'a Datum>,
+    data: impl IntoIterator<Item = &'a Datum, IntoIter: ExactSizeIterator>,
 ) -> PyResult<Bound<'py, PyList>> {
-    PyList::new(py, data.into_iter().map(|datum| value(py, place, datum)).collect::<PyResult<Vec<_>>>()?)
+    PyList::new(py, data.into_iter().map(|datum| Value(place, datum)))
 }
 
 pub fn object(place: &Place, seen: &Seen) -> PyResult<JavaObject> {
