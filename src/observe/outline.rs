@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 use super::names;
-use crate::classfile::{ClassFile, descriptor};
+use crate::classfile::{ClassFile, Operand, descriptor};
 use crate::runtime::{Class, Method, MethodArea, MethodId};
-use crate::verify::{Kind, Node};
+use crate::verify::{Flow, Kind, Node};
 
 /// A local variable or a field, as the source declares it.
 #[derive(PartialEq, Eq)]
@@ -96,8 +98,42 @@ impl Outline {
             // A value of another kind is one of the compiler's temporaries, which has taken the slot over.
             label.stale = label.variable.is_none() && (label.stale || label.kind == kind_of(ty));
         }
+        // javac writes no row for a variable whose scope ends where it is set. Such a slot is known by being dead.
+        let unnamed = locals.iter_mut().enumerate().skip(method.argument_slots());
+        for (slot, label) in unnamed.filter(|(_, it)| it.variable.is_none() && it.kind != Kind::Top && !it.stale) {
+            label.stale = self.is_from_java() && !is_live(&method.body().flow, node, slot);
+        }
         Layout { locals, stack: kinds.stack }
     }
+
+    /// Whether the class was compiled from Java, with the names of its variables.
+    fn is_from_java(&self) -> bool {
+        let file = self.file();
+        let has_names = |method| file.code(method).is_some_and(|code| !code.local_variables().is_empty());
+        file.written_file().is_some_and(|name| name.ends_with(".java")) && file.methods.iter().any(has_names)
+    }
+}
+
+/// Whether some path from the instruction `start` reads `slot` before it writes it.
+fn is_live(flow: &Flow, start: usize, slot: usize) -> bool {
+    let (mut work, mut seen) = (vec![start], FxHashSet::from_iter([start]));
+    while let Some(node) = work.pop() {
+        let instruction = &flow.nodes[node].instruction;
+        match instruction.operand {
+            Operand::Local(used) | Operand::Increment { local: used, .. } if usize::from(used) == slot => {
+                // Of the instructions that name a slot, only a store pops anything.
+                if instruction.opcode.stack_effect().is_some_and(|effect| effect.popped == 0) {
+                    return true;
+                }
+            }
+            _ => {
+                let handlers = flow.guards(node).map(|handler| flow.target(node, handler.handler_pc));
+                let next = instruction.opcode.falls_through().then_some(node + 1);
+                work.extend(flow.jumps(node).chain(handlers).chain(next).filter(|&next| seen.insert(next)));
+            }
+        }
+    }
+    false
 }
 
 /// What a slot holds for a variable of this descriptor.

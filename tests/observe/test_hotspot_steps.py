@@ -22,8 +22,10 @@ def stepper(tmp_path_factory):
     return [peers.java, *flags, "-cp", peers.compiled(STEPPER), "StepTrace", "--breakpoints"]
 
 
-def without_depth(steps):
-    """How deep `dive` gets before the stack overflows is up to the JVM, so its repeats are left out."""
+def specified(steps):
+    """Leaves out what is up to the JVM: how deep `dive` gets before the stack overflows, and whether linking a pattern
+    switch asks an enum for its values."""
+    steps = [step for step in steps if not step.startswith("TokenMachine$Sign.values ")]
     runs = groupby(steps, lambda step: step.startswith("FinallyPaths.dive "))
     return [step for diving, run in runs for step in (dict.fromkeys(run) if diving else run)]
 
@@ -44,4 +46,4 @@ def test_steps_equal_hotspots(source, stepper, tmp_path):
     vm.run()
     done = subprocess.run([*stepper, tmp_path, source.stem], input="", capture_output=True, encoding="utf-8")
     assert seen
-    assert without_depth(seen) == without_depth(done.stdout.splitlines()), done.stderr[-500:]
+    assert specified(seen) == specified(done.stdout.splitlines()), done.stderr[-500:]

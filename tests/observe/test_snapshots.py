@@ -237,6 +237,18 @@ def test_a_stale_slot_keeps_its_object_alive(lecture):
     assert slot.value.id not in reused[-1].heap
 
 
+def test_a_slot_that_javac_gave_no_name_is_stale_once_nothing_reads_it():
+    program = jvmlab.compile("""class T {
+        static void block() { { int[] big = {}; } Thread.yield(); }
+        static void loop() { for (int x : new int[1]) Thread.yield(); Thread.yield(); } }""")
+    (block,), (inside, after) = (program.trace(name).find(opcode="invokestatic") for name in ("T.block", "T.loop"))
+    assert [[slot.stale for slot in step.frame.locals] for step in (block, inside, after)] == [
+        [True],
+        [False] * 4,
+        [True, True, True, False],
+    ]
+
+
 def test_roots_give_paths_and_ids_survive_collections():
     step = at_end("""
         static class Node { Node next; Node(Node next) { this.next = next; } }
