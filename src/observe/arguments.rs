@@ -260,6 +260,17 @@ pub fn build_call(state: &mut State, method: &str, plans: &[Plan]) -> Result<Vec
 }
 
 impl Plan {
+    /// About the bytes that it takes.
+    pub fn size(&self) -> usize {
+        size_of::<Plan>()
+            + match self {
+                Plan::Text(text) => size_of_val(&text[..]),
+                Plan::Bytes(bytes) => bytes.len(),
+                Plan::Array(_, items) | Plan::List(items) => items.iter().map(Plan::size).sum(),
+                _ => 0,
+            }
+    }
+
     /// Makes the value. Nothing is collected meanwhile.
     pub fn build(&self, state: &mut State) -> Result<Value> {
         let missing = |ty: &str| Error::Load(format!("cannot load the class of {}", descriptor::java_name(ty)));

@@ -113,6 +113,11 @@ pub enum Target {
 }
 
 impl Event {
+    /// A measure of the memory that it takes: a collection names any number of objects.
+    pub(super) fn weight(&self) -> usize {
+        if let Detail::Collect { freed, kept, .. } = &self.detail { 1 + freed.len() + kept.len() } else { 1 }
+    }
+
     pub(super) fn enters_watched_code(&self) -> bool {
         matches!(&self.detail, Detail::Call { watched: true, selected, .. } if selected.method().has_code())
     }

@@ -44,5 +44,5 @@ pub use result::{Summary, Thrown};
 pub use session::{Due, Goal, HookId, Session};
 pub use step::{ClassView, Search, Step};
 pub use timeline::Timeline;
-pub use trace::{Overview, Trace};
+pub use trace::{Overview, Trace, check_listable};
 pub use workbench::Workbench;

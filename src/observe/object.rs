@@ -103,6 +103,14 @@ impl Place {
         Ok(Object { place: self.clone(), seen, pin })
     }
 
+    /// Some elements of an array that has just been seen here.
+    pub fn elements(&self, seen: &Seen, indices: std::ops::Range<usize>) -> Result<Vec<Datum>> {
+        let ty = seen.class.element().expect("an array");
+        self.read(|state| {
+            seen.find(state).map(|array| indices.map(|at| Datum::element(state, array, ty, at)).collect())
+        })?
+    }
+
     /// What is in an object that has just been seen here, up to `limit` items.
     pub fn contents(&self, seen: &Seen, limit: usize) -> Result<Contents> {
         self.read(|state| Ok(collections::contents(state, seen.find(state)?, limit)))?

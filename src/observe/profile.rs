@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::machine::{Machine, has_steps};
-use super::{Outline, Pulse, Result, Trace};
+use super::{Outline, Pulse, Result, Trace, check_listable};
 use crate::runtime::{ClassId, MethodId, ThreadId, What};
 use crate::vm::{Stop, Until};
 
@@ -157,6 +157,7 @@ impl Trace {
 
     /// A row for every `stride`-th step.
     pub fn columns(&self, stride: usize, pulse: &mut Pulse) -> Result<Columns> {
+        check_listable((self.steps() as usize).div_ceil(stride))?;
         let (mut machine, mut table) = (self.timeline.rewind(), Columns::default());
         let mut threads = IndexSet::<ThreadId, FxBuildHasher>::default();
         let mut methods = IndexSet::<MethodId, FxBuildHasher>::default();

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::machine::{Machine, SLICE, STOP_COST};
 use super::result::check_sound;
-use super::{Datum, Event, EventKind, Filter, Frame, Launch, Pulse, Result, Step, Summary, Timeline, event, names};
+use super::{
+    Datum, Error, Event, EventKind, Filter, Frame, Launch, Pulse, Result, Step, Summary, Timeline, event, names,
+};
 use crate::vm::{Stop, Until};
 
 const MOST_SAMPLES: usize = 8192;
@@ -14,6 +16,24 @@ const MOST_SAMPLES: usize = 8192;
 const FIRST_STRIDE: u64 = 1024;
 /// A run of at most so many steps and instructions is replayed for an exact overview.
 const SHORT_RUN: (u64, u64) = (200_000, 20_000_000);
+
+/// The most steps in one list or table, in millions. An endless loop leaves a trace with more than memory can list.
+const MOST_STEPS: usize = 20;
+/// The same for events and the like, which are larger.
+const MOST_RECORDS: usize = 4;
+
+fn check_count(count: usize, millions: usize, things: &str) -> Result<()> {
+    if count <= millions * 1_000_000 {
+        return Ok(());
+    }
+    let hint = "trace less of the run, with limits=jvmlab.Limits(steps=...), or use a hook";
+    Err(Error::Other(format!("that would list more than {millions} million {things}: {hint}")))
+}
+
+/// Fails if so many steps are too many to list.
+pub fn check_listable(steps: usize) -> Result<()> {
+    check_count(steps, MOST_STEPS, "steps")
+}
 
 pub struct Trace {
     pub timeline: Arc<Timeline>,
@@ -84,10 +104,15 @@ impl Trace {
     }
 
     /// Replays the run, and shows `visit` each step that the filter lets through.
-    pub(super) fn scan(&self, filter: &Filter, pulse: &mut Pulse, mut visit: impl FnMut(&mut Machine)) -> Result<()> {
+    fn scan(
+        &self,
+        filter: &Filter,
+        pulse: &mut Pulse,
+        mut visit: impl FnMut(&mut Machine) -> Result<()>,
+    ) -> Result<()> {
         let (mut machine, mut from) = (self.timeline.rewind(), 0);
         while from < self.steps() && filter.advance(&mut machine, from, self.steps() - 1, pulse)? {
-            visit(&mut machine);
+            visit(&mut machine)?;
             from = machine.steps() + 1;
         }
         Ok(())
@@ -96,15 +121,22 @@ impl Trace {
     /// The indices of the steps that the filter lets through.
     pub fn find(&self, filter: &Filter, pulse: &mut Pulse) -> Result<Vec<u64>> {
         let mut found = Vec::new();
-        self.scan(filter, pulse, |machine| found.push(machine.steps())).map(|()| found)
+        self.scan(filter, pulse, |machine| {
+            found.push(machine.steps());
+            check_listable(found.len())
+        })?;
+        Ok(found)
     }
 
     /// The events of these kinds, in order.
     pub fn events(&self, kinds: &[EventKind], pulse: &mut Pulse) -> Result<Vec<Event>> {
-        let (mut machine, mut events) = (self.timeline.rewind(), Vec::new());
+        let (mut machine, mut events, mut count) = (self.timeline.rewind(), Vec::new(), 0);
         machine.vm.state.listen(true);
         while machine.drive(&Until::END, pulse)? == Stop::Events {
-            events.extend(event::take(&mut machine, &self.timeline, |it| kinds.contains(&EventKind::of(&it.what))));
+            let new = event::take(&mut machine, &self.timeline, |it| kinds.contains(&EventKind::of(&it.what)));
+            count += new.iter().map(Event::weight).sum::<usize>();
+            check_count(count, MOST_RECORDS, "events and objects")?;
+            events.extend(new);
         }
         Ok(events)
     }
@@ -135,6 +167,7 @@ impl Trace {
             if latest.insert(key, value.clone()).flatten() != value {
                 history.extend(value.map(|value| (self.timeline.step(machine.steps()), value)));
             }
+            check_count(history.len(), MOST_RECORDS, "values")
         })?;
         Ok(history)
     }
@@ -144,7 +177,10 @@ impl Trace {
         let (steps, mut exact) = (self.steps(), Vec::new());
         let is_short = steps <= SHORT_RUN.0 && self.summary.instructions() <= SHORT_RUN.1;
         if is_short {
-            self.scan(&self.summary.end.filter(), pulse, |machine| exact.push(Sample::of(machine)))?;
+            self.scan(&self.summary.end.filter(), pulse, |machine| {
+                exact.push(Sample::of(machine));
+                Ok(())
+            })?;
             exact.extend(self.samples.last());
         }
         let (samples, count) = (if is_short { &exact } else { &self.samples }, stretches.min(steps));

@@ -68,6 +68,8 @@ struct Bench {
     limits: Limits,
     saved: Checkpoint,
     log: Vec<Command>,
+    /// The bytes of the values in the log.
+    logged_bytes: usize,
     /// The latest call, and how many commands of the log came before it.
     latest: Option<(Arc<Call>, usize)>,
     pins: FxHashMap<u32, Weak<Pin>>,
@@ -90,7 +92,7 @@ impl Workbench {
         let mut machine = Machine::new(vm, MethodId::default());
         let (saved, limits) = (Checkpoint::of(&mut machine, None), machine.limits);
         let (log, latest, pins, totals) = Default::default();
-        let bench = Mutex::new(Bench { machine, limits, saved, log, latest, pins, totals });
+        let bench = Mutex::new(Bench { machine, limits, saved, log, logged_bytes: 0, latest, pins, totals });
         Ok(Arc::new(Workbench { bench, released: Arc::default() }))
     }
 
@@ -197,6 +199,7 @@ impl Workbench {
             return Err(Error::Type("an array has at most 255 dimensions".into()));
         }
         let (plan, _) = arguments::plan(&bench.machine, values, &("[".repeat(dimensions) + &element))?;
+        bench.logged_bytes += plan.size();
         bench.perform(Command::Make(plan))?;
         Ok(result::value(&bench.machine.vm))
     }
@@ -240,9 +243,11 @@ impl Bench {
 
     fn call(&mut self, call: Call, pulse: &mut Pulse) -> Result<Datum> {
         let work = self.machine.work() - self.saved.work() + self.log.len() as u64 * COMMAND_COST;
-        if work > worthwhile_work(&self.machine) {
+        if work + self.logged_bytes as u64 > worthwhile_work(&self.machine) {
             (self.saved, self.log) = (Checkpoint::of(&mut self.machine, Some(&self.saved)), Vec::new());
+            self.logged_bytes = 0;
         }
+        self.logged_bytes += call.arguments.iter().map(Plan::size).sum::<usize>();
         let call = Arc::new(call);
         self.latest = Some((call.clone(), self.log.len()));
         let outcome = run(&mut self.machine, &call, self.limits, pulse);

@@ -91,6 +91,13 @@ def test_a_list_becomes_a_list_and_comes_back_as_an_object(echo):
         echo("Object", endless)
 
 
+def test_long_arrays_cross_whole_and_absurd_arguments_are_refused(echo):
+    rows = [list(range(200_000)), [1]]
+    assert echo("int[][]", rows) == rows
+    with pytest.raises(ValueError, match="more than 20,000,000 values"):
+        echo("String[]", [bytes(400_000_000)] * 10**6)
+
+
 def test_boxing_is_javas(program):
     assert (
         program.call("Calc.kinds", 1, 2**31, 1.0, True, "s", [])

@@ -186,6 +186,14 @@ def test_a_run_that_is_stopped_still_gives_its_trace():
     assert stuck[-1].instruction.opcode == "invokevirtual"
 
 
+def test_a_long_trace_refuses_to_list_more_than_memory_holds():
+    trace = jvmlab.compile("void main() { for (int i = 0; ; i++) {} }").trace(limits=jvmlab.Limits(steps=30_000_000))
+    for request in (lambda: trace[1:], trace.to_dataframe):
+        with pytest.raises(jvmlab.Error, match="more than 20 million steps"):
+            request()
+    assert [step.frame.locals[1].value for step in trace[2::10_000_000]] == [0, 5_000_000, 10_000_000]
+
+
 def test_a_run_without_steps_gives_an_empty_trace(lecture):
     trace = lecture("HelloWorld").trace(unwatch=["HelloWorld"])
     assert (list(trace), trace.events(), trace.find(), trace.result.stdout) == ([], [], [], "30\n")

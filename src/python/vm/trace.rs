@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyList, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyList, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::frame::Frame;
@@ -233,6 +233,9 @@ impl Trace {
     }
 
     fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> Any<'py> {
+        if let Ok(slice) = key.cast::<PySlice>() {
+            observe::check_listable(slice.indices(self.__len__() as isize)?.slicelength)?;
+        }
         subscript(key, self.__len__(), "steps", |index| Ok(self.step(index as u64)))
     }
 

@@ -17,7 +17,11 @@ use crate::runtime::{Scalar, Type};
 /// How deep lists may lie in lists, in either direction.
 const MAX_NESTING: usize = 256;
 /// How many values the arguments of one call may hold. Lists that share their items could otherwise hold billions.
-const MAX_VALUES: usize = 1 << 26;
+const MAX_VALUES: usize = 20_000_000;
+/// So many characters or bytes count as one value.
+const BYTES_PER_VALUE: usize = 16;
+/// An array is read this many elements at a time, since they take far more memory on their way than at either end.
+const CHUNK: usize = 1 << 16;
 
 /// A primitive as a Python value, and a reference as a `JavaObject` or `None`.
 #[inline]
@@ -131,7 +135,7 @@ impl<'a, 'py> Copier<'a, 'py> {
         let is_plain =
             class.element().is_some() || &*class.name == "java/lang/String" || Type::boxed_by(&class.name).is_some();
         let contents = if is_plain || self.reach != Reach::Plain {
-            self.place.contents(seen, usize::MAX)?
+            self.place.contents(seen, if class.element().is_some() && !as_key { 0 } else { usize::MAX })?
         } else {
             Contents::Opaque
         };
@@ -150,10 +154,17 @@ impl<'a, 'py> Copier<'a, 'py> {
             Contents::List { items, .. } if as_key => PyTuple::new(py, keys(&items)?)?.into_any(),
             Contents::Set { items, .. } if as_key => PyFrozenSet::new(py, keys(&items)?)?.into_any(),
             Contents::Set { items, .. } => PySet::new(py, keys(&items)?)?.into_any(),
-            Contents::List { items, .. } => {
+            Contents::List { size, items } => {
                 let list = PyList::empty(py);
                 self.copies.insert((seen.id, false), list.clone().into_any());
-                items.iter().try_for_each(|item| list.append(self.copy_at(item, depth, false)?))?;
+                let place = self.place;
+                let mut append =
+                    |items: Vec<Datum>| items.iter().try_for_each(|it| list.append(self.copy_at(it, depth, false)?));
+                append(items)?;
+                for start in (0..size).step_by(CHUNK).filter(|_| seen.class.element().is_some()) {
+                    append(place.elements(seen, start..size.min(start + CHUNK))?)?;
+                    py.check_signals()?;
+                }
                 list.into_any()
             }
             Contents::Map { entries, .. } if !as_key => {
@@ -190,7 +201,10 @@ fn items(iterable: &Bound<PyAny>, depth: usize, count: &mut usize) -> PyResult<V
 }
 
 fn input(value: &Bound<PyAny>, depth: usize, count: &mut usize) -> PyResult<Input> {
-    *count += 1;
+    let is_text = value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>();
+    *count += 1 + if is_text { value.len()? / BYTES_PER_VALUE } else { 0 };
     if *count > MAX_VALUES {
         return Err(PyValueError::new_err(format!(
             "the arguments hold more than {} values",
