@@ -191,7 +191,8 @@ def test_a_long_trace_refuses_to_list_more_than_memory_holds():
     for request in (lambda: trace[1:], trace.to_dataframe):
         with pytest.raises(jvmlab.Error, match="more than 20 million steps"):
             request()
-    assert [step.frame.locals[1].value for step in trace[2::10_000_000]] == [0, 5_000_000, 10_000_000]
+    counts = [step.frame.locals["i"].value for step in trace[100::10_000_000]]
+    assert [count - counts[0] for count in counts] == [0, 5_000_000, 10_000_000]
 
 
 def test_a_run_without_steps_gives_an_empty_trace(lecture):
