@@ -68,8 +68,8 @@ def _picture(step: Step, options: ViewOptions, warnings: Sequence[str]) -> Pictu
         parts.append(Picture(markup, width, panels[0].height + MARGIN))
     if state["explanation"]:
         caption = f"{say(options.lang, 'caption', index=f'{step.index:,}')} · {state['explanation']}"
-        lines = wrapped(caption, room * 1.1)  # prose is narrower than the monospaced font that `wrapped` assumes
-        parts.append(_paragraph(lines + [""] * (2 - len(lines)), "prose", room * 1.1))
+        lines = wrapped(caption, room)
+        parts.append(_paragraph(lines + [""] * (2 - len(lines)), "prose", room))
     parts.append(diagram)
     if "output" in panes and state["output"]:
         lines = state["output"].expandtabs().splitlines()[-_OUTPUT_ROWS:]
@@ -85,7 +85,7 @@ def _picture(step: Step, options: ViewOptions, warnings: Sequence[str]) -> Pictu
 
 def _paragraph(lines: list[str], style: str, room: float, top: float = 8) -> Picture:
     markup = "".join(text(MARGIN, top + _LEADING * (n + 0.5), line, style, room=room) for n, line in enumerate(lines))
-    return Picture(markup, room, top + _LEADING * len(lines))
+    return Picture(markup, room, 1.5 * top + _LEADING * len(lines))
 
 
 def _code(title: str, rows: list[tuple[int, Tokens]], marked: int | None, width: float) -> Picture:

@@ -173,7 +173,7 @@ def _routes(columns: list[_Column]) -> list[_Route]:
             first, last = source - leftward, position if from_right else position - 1
             gutters = list(range(first, last + 1) if first <= last else range(first, last - 1, -1))
             heights = [card.y + offset]
-            goal = target.y + TITLE / 2 + (4 if from_right else 0)
+            goal = _entry(target, columns[position if from_right else position - 1])
             # A list that wraps passes just above its next row, and so reads like lines of text.
             aim = (overhangs[0] if beneath else target.y) - GAP / 2 if first > last and not from_right else goal
             for crossed in map(max, pairwise(gutters)):
@@ -190,6 +190,13 @@ def _routes(columns: list[_Column]) -> list[_Route]:
                 style += " faint"  # it has to find its way through another thread's stack
             routes.append(_Route(link, style, start, end, gutters, [*heights, goal]))
     return routes
+
+
+def _entry(target: Card, beside: _Column) -> float:
+    """The height at which arrows meet `target`: clear of the other arrows that leave `beside`, or they would merge."""
+    others = [card.y + y for card in beside.cards for y, link in card.links() if link.target != target.key]
+    choices = [target.y + TITLE / 2 + shift for shift in (0, -6, 6)]
+    return max(choices, key=lambda y: min([5, *(abs(y - other) for other in others)]))
 
 
 def _lanes(routes: list[_Route], columns: list[_Column]) -> dict[tuple[int, str], float]:

@@ -34,7 +34,7 @@ def table(trace: Trace, stride: int = 1) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     for name in ("thread", "method", "pc", "line", "opcode", "depth", "stack_depth", "heap_used"):
         # Signed, so that a difference between two rows can be negative.
-        column: NDArray[np.signedinteger[Any]] = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32).copy()
+        column: NDArray[Any] = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32).copy()
         if (names := raw.get(f"{name}_names")) is not None:
             # Two threads may have one name, and categories must differ.
             codes, categories = pd.factorize(pd.Index(names))

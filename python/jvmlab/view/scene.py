@@ -139,7 +139,9 @@ class SceneBuilder:
                 cards[obj.id] = self._object(obj)
         # An object that another refers to follows it, so only the others may start a row.
         inner = {link.target for card in cards.values() for _, link in card.links() if link.target != card.key}
-        ordered = [cards[key] for key in sorted(cards, key=lambda key: (cards[key].key in inner, key))]
+        # The sort is stable: the library's objects keep this order, in which the top of the stack moves no others.
+        ids = sorted(list(cards)[::-1], key=lambda id_: (cards[id_].key in inner, min(id_, values.FIRST_LIBRARY_ID)))
+        ordered = [cards[id_] for id_ in ids]
         if any(obj.id not in cards for obj in self._referred):
             ordered.append(self._fold("objects", "objects", 0, "heap"))
         return ordered

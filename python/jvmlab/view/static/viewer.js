@@ -71,6 +71,7 @@ export class Viewer {
       this.#diagram.root,
     );
     this.root.append(this.#toolbar.root, this.#timeline.root, this.#status, panels);
+    new ResizeObserver(() => (this.#output.scrollTop = this.#output.scrollHeight)).observe(this.#output);
     this.root.addEventListener("keydown", (event) => this.#press(event));
     this.root.addEventListener("pointerdown", (event) => {
       if (!this.#toolbar.menu.contains(/** @type {Node} */ (event.target))) this.#toolbar.menu.open = false;
@@ -270,7 +271,7 @@ export class Viewer {
     const notes = atEnd && ending ? [...state.notes, ending] : state.notes;
     this.#explanation.replaceChildren(element("p", {}, state.explanation), element("small", {}, notes.join(" ")));
     // The pane keeps the height of its longest text so far, so that the diagram beneath it seldom moves.
-    this.#explanation.style.minHeight = `${Math.min(this.#explanation.offsetHeight, 100)}px`;
+    this.#explanation.style.minHeight = `min(${this.#explanation.offsetHeight}px, 7em)`;
     this.#output.textContent = (atEnd ? finalOutput : state.output).replace(/\n$/, "");
     this.#output.scrollTop = this.#output.scrollHeight;
     this.#diagram.show(state.diagram);
