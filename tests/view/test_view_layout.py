@@ -83,6 +83,14 @@ def test_collections_show_their_contents(traced):
     assert [cell.name for cell in heap["TreeMap"].cells()] == ['"latest"']
 
 
+def test_a_library_object_shows_only_its_value():
+    program = jvmlab.compile("void main() { var count = new AtomicInteger(7); var random = new Random(); }")
+    heap = {
+        card.title: [(cell.name, cell.value) for cell in card.cells()] for card in scene_of(program.trace()[-1]).heap
+    }
+    assert (heap["AtomicInteger"], heap["Random"]) == ([("value", "7")], [])
+
+
 def test_a_stale_slot_is_set_apart(traced):
     step = traced("SlotReuse").find(method="SlotReuse.outOfScope", opcode="invokestatic")[0]
     (cell,) = [cell for cell in scene_of(step).stacks[0][1].cells() if cell.link]

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 from html.parser import HTMLParser
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
@@ -122,6 +123,11 @@ def test_every_display_of_a_truncated_trace_says_so(axes, tmp_path):
         assert "steps limit" in display
 
 
+def test_a_deadlocked_trace_says_so():
+    trace = jvmlab.compile("void main() throws Exception { Thread.currentThread().join(); }").trace()
+    assert "ends in a deadlock" in repr(trace.show())
+
+
 def test_snapshots_have_rich_displays(traced):
     trace = traced("Assorted")
     step = trace.find(opcode="invokevirtual")[-1]
@@ -166,6 +172,19 @@ def test_progress_shows_only_for_a_long_job_at_a_terminal(monkeypatch, terminal,
         report(1234)
     assert ("1,234 steps" in stream.getvalue()) == seen
     assert stream.getvalue().rstrip("\r").rpartition("\r")[2].strip() == ""
+
+
+def test_progress_in_a_notebook_is_one_line_that_is_wiped(monkeypatch):
+    display = Mock()
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_in_notebook", lambda: True)
+    monkeypatch.setattr("IPython.display.display", display)
+    with Progress("steps") as report:
+        report(1)
+        report(2)
+    display.assert_called_once()
+    counted, wiped = (call.args[0]["text/plain"] for call in display.return_value.update.call_args_list)
+    assert "2 steps" in counted and wiped == ""
 
 
 def test_explaining_imports_no_heavy_package():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,9 +31,9 @@ def step_figure(step: Step, options: ViewOptions, warnings: Sequence[str] = ()) 
 
 def save_slides(trace: Trace, folder: Path, steps: Iterable[int] | None, options: ViewOptions) -> list[Path]:
     """One file for each step, all of one size, so that nothing jumps from slide to slide."""
-    indices = steps if isinstance(steps, range) else range(len(trace)) if steps is None else list(steps)
+    indices = list(islice(range(len(trace)) if steps is None else steps, MOST_SLIDES + 1))
     if len(indices) > MOST_SLIDES:
-        raise ValueError(f"{len(indices):,} slides are more than the {MOST_SLIDES} allowed: choose some with steps=")
+        raise ValueError(f"at most {MOST_SLIDES} slides are saved at once: choose fewer with steps=")
     said = notices(trace, options.lang)
     pictures = {step.index: _picture(step, options, said) for step in map(trace.__getitem__, indices)}
     width = max((picture.width for picture in pictures.values()), default=0)

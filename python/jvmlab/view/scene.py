@@ -140,7 +140,8 @@ class SceneBuilder:
         # An object that another refers to follows it, so only the others may start a row.
         inner = {link.target for card in cards.values() for _, link in card.links() if link.target != card.key}
         # The sort is stable: the library's objects keep this order, in which the top of the stack moves no others.
-        ids = sorted(list(cards)[::-1], key=lambda id_: (cards[id_].key in inner, min(id_, values.FIRST_LIBRARY_ID)))
+        ids = list(reversed(cards))
+        ids.sort(key=lambda id_: (cards[id_].key in inner, min(id_, values.FIRST_LIBRARY_ID)))
         ordered = [cards[id_] for id_ in ids]
         if any(obj.id not in cards for obj in self._referred):
             ordered.append(self._fold("objects", "objects", 0, "heap"))
@@ -183,6 +184,8 @@ class SceneBuilder:
             card.rows = self._collection_rows(entries[0], cells)
         elif message := values.exception_message(obj):
             card.rows = [Line(line, style="contents", size=FONT_SIZE) for line in wrapped(message, _TEXT_WIDTH)]
+        else:  # An Optional or an atomic variable is all in its `value`; other fields of the library's are noise.
+            card.rows = self._field_rows([slot for slot in obj.field_slots if slot.name == "value"])
         return card
 
     def _array_rows(self, array: JavaObject, element_type: str) -> list[Row]:
