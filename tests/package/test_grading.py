@@ -53,7 +53,8 @@ def course(write):
             "class/张 三/src/Hw.java": homework("return m;"),
             "class/loops/src/Hw.java": homework("while (n > 0) {\nn |= 1; }\nreturn n;"),
             "class/throws/src/Hw.java": homework("return n / (n - n);"),
-            "class/empty/notes.txt": "",
+            "class/#empty/notes.txt": "",
+            "class/late.zip": "",
             "class/links/notes.txt": "",
             "class/__MACOSX/litter": "",
         }
@@ -67,8 +68,8 @@ def test_a_class_is_graded_the_same_with_and_without_xdist(course):
     grade(course, "--submissions", "class", "--grades", "two.csv", "-n", "2")
     rows = read(course / "one.csv")
     scores = {student: float(row["score"]) for student, row in rows.items()}
-    assert scores == {"'=1+1": 3.5, "ann-lee": 6, "empty": 1, "links": 1, "loops": 1, "throws": 1, "张 三": 1}
-    assert list(rows["empty"])[1:] == [
+    assert scores == {"'=1+1": 3.5, "ann-lee": 6, "#empty": 1, "links": 1, "loops": 1, "throws": 1, "张 三": 1}
+    assert list(rows["#empty"])[1:] == [
         *("score", "max_score", "test_half[30]", "test_half[4]", "test_needs_no_compiler", "messages")
     ]
     assert ": class/张 三/src/Hw.java:3:16: error: cannot find symbol" in rows["张 三"]["messages"]
@@ -76,6 +77,7 @@ def test_a_class_is_graded_the_same_with_and_without_xdist(course):
     assert "in the loop at lines 3-4 of Hw.half" in rows["loops"]["messages"]
     assert (course / "one.csv").read_bytes() == (course / "two.csv").read_bytes()
 
+    assert "not graded, as they are not folders: late.zip" in printed
     assert "_compiler.py" not in printed
     assert "at Hw.half(Hw.java:3)\n\t    return n / (n - n);" in printed
     assert "idiv [30, 0] 0:n=30" in " ".join(printed.split())

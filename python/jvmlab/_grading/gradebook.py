@@ -17,8 +17,6 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from jvmlab._files import is_litter
-
 LONGEST_MESSAGE = 1_000
 LONGEST_OUTPUT = 10_000
 LONGEST_CELL = 30_000  # Excel holds 32,767 characters.
@@ -28,10 +26,14 @@ def find_submissions(folder: Path) -> list[Path]:
     """The students' folders, in order of name."""
     if not folder.is_dir():
         raise pytest.UsageError(f"--submissions: {folder} is not a folder")
-    found = sorted(path for path in folder.resolve().iterdir() if path.is_dir() and not is_litter(path.name))
+    found = sorted(path for path in folder.resolve().iterdir() if path.is_dir() and _is_handed_in(path))
     if not found:
         raise pytest.UsageError(f"--submissions: {folder} must hold a subfolder for each student")
     return found
+
+
+def _is_handed_in(path: Path) -> bool:
+    return not path.name.startswith(".") and path.name not in ("__MACOSX", "__pycache__")
 
 
 class Question(NamedTuple):
@@ -64,6 +66,8 @@ class Gradebook:
         students = [folder.name for folder in submissions or [config.invocation_params.dir]]
         self._answers: dict[str, dict[Question, Answer]] = {student: {} for student in students}
         self._cases: dict[Question, tuple[int, ...]] = {}  # Orders the cases of a parametrised test.
+        beside = sorted(submissions[0].parent.iterdir()) if submissions else []
+        self._loose_files = [path.name for path in beside if path.is_file() and _is_handed_in(path)]
         self._faults: list[str] = []
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -112,7 +116,11 @@ class Gradebook:
             answers.setdefault(question, Answer())
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        """Say where the marks went."""
+        """Say where the marks went, and who may have been overlooked."""
+        if self._loose_files:
+            terminalreporter.write_line(
+                f"not graded, as they are not folders: {', '.join(self._loose_files)}", red=True
+            )
         if self._is_complete():
             terminalreporter.write_sep("-", f"marks written to {self._file}")
         else:
