@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::names;
-use crate::classfile::{ClassFile, Operand, descriptor};
+use crate::classfile::{ClassFile, LocalVariable, Operand, descriptor};
 use crate::runtime::{Class, Method, MethodArea, MethodId};
 use crate::verify::{Flow, Kind, Node};
 
@@ -34,6 +34,8 @@ pub struct Outline {
     pub class: Arc<Class>,
     /// Its place among the methods of its class.
     pub index: usize,
+    /// The rows of its `LocalVariableTable`.
+    variables: OnceLock<Vec<(LocalVariable, Arc<Variable>)>>,
     lines: Box<[OnceLock<Option<u16>>]>,
     layouts: Box<[OnceLock<Layout>]>,
 }
@@ -45,6 +47,7 @@ impl Outline {
         Outline {
             class: area.owner(id).clone(),
             index: method.index.into(),
+            variables: OnceLock::new(),
             lines: vec![OnceLock::new(); nodes].into(),
             layouts: (0..nodes).map(|_| OnceLock::new()).collect(),
         }
@@ -82,18 +85,29 @@ impl Outline {
         Some(self.layouts.get(node)?.get_or_init(|| self.lay_out(node)))
     }
 
+    fn variables(&self) -> &[(LocalVariable, Arc<Variable>)] {
+        self.variables.get_or_init(|| {
+            let (pool, code) = (&self.file().pool, self.file().code(self.method().member()));
+            let variable = |row: LocalVariable| {
+                let (name, declared_type) =
+                    (pool.utf8(row.name).into(), descriptor::java_name(pool.utf8(row.descriptor)));
+                (row, Arc::new(Variable { name, declared_type }))
+            };
+            code.iter().flat_map(|code| code.local_variables()).map(variable).collect()
+        })
+    }
+
     fn lay_out(&self, node: usize) -> Layout {
         let (method, file, pc) = (self.method(), self.file(), self.pc(node).unwrap_or(0));
         let kinds = method.body().flow.kinds(file, method.member(), node);
         let mut locals: Vec<_> =
             kinds.locals.iter().map(|&kind| Label { kind, variable: None, stale: false }).collect();
-        let mut rows = file.code(method.member()).map(|code| code.local_variables()).unwrap_or_default();
-        rows.retain(|row| row.start_pc <= pc && usize::from(row.slot) < locals.len());
-        for row in rows {
-            let (label, ty) = (&mut locals[usize::from(row.slot)], file.pool.utf8(row.descriptor));
+        for (row, variable) in self.variables().iter().filter(|(row, _)| row.start_pc <= pc) {
+            let (Some(label), ty) = (locals.get_mut(usize::from(row.slot)), file.pool.utf8(row.descriptor)) else {
+                continue;
+            };
             if pc - row.start_pc < row.length {
-                let name = file.pool.utf8(row.name).to_owned();
-                label.variable = Some(Arc::new(Variable { name, declared_type: descriptor::java_name(ty) }));
+                label.variable = Some(variable.clone());
             }
             // A value of another kind is one of the compiler's temporaries, which has taken the slot over.
             label.stale = label.variable.is_none() && (label.stale || label.kind == kind_of(ty));

@@ -1,13 +1,14 @@
 //! `Frame`, `Locals`, `OperandStack` and `Slot`.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
 use super::{Any, Keywords, display, method, same_items, subscript, values};
-use crate::observe::{self, Outline, Place};
+use crate::observe::{self, Datum, Outline, Place};
 use crate::python::classfile::{ConstantPool, Instruction, Method};
 use crate::verify::Kind;
 
@@ -19,12 +20,12 @@ enum Home {
     /// Hooks make several of these at each step, so they copy nothing.
     Frame(Py<Frame>, usize),
     /// Its value is made at once, since a workbench's object could be gone later.
-    Own(Box<observe::Slot>, Py<PyAny>),
+    Own(observe::Slot, Py<PyAny>),
 }
 
 impl Slot {
     pub fn new(py: Python, place: &Place, slot: &observe::Slot) -> PyResult<Slot> {
-        Ok(Slot(Home::Own(Box::new(slot.clone()), values::value(py, place, &slot.value)?.unbind())))
+        Ok(Slot(Home::Own(slot.clone(), values::value(py, place, &slot.value)?.unbind())))
     }
 
     pub fn all(py: Python, place: &Place, slots: &[observe::Slot]) -> PyResult<Vec<Slot>> {
@@ -152,8 +153,21 @@ impl Frame {
         })
     }
 
+    /// Most slots are the same from one step to the next, so a hook that walks them gets the same objects again.
+    /// That is not so for a reference, whose object belongs to one step.
     fn iterator<'py>(this: &Bound<'py, Frame>, slots: Range<usize>) -> PyResult<Bound<'py, PyIterator>> {
-        PyTuple::new(this.py(), slots.map(|index| Slot(Home::Frame(this.clone().unbind(), index))))?.try_iter()
+        static RECENT: Mutex<[Option<Py<Slot>>; 32]> = Mutex::new([const { None }; 32]);
+        let (py, frame, mut recent) = (this.py(), this.get(), RECENT.try_lock().ok());
+        let mut items = Vec::with_capacity(slots.len());
+        for (index, slot) in slots.clone().zip(&frame.frame.slots()[slots]) {
+            let reusable = recent.as_mut().filter(|_| !matches!(slot.value, Datum::Object(_)));
+            items.push(match reusable.and_then(|recent| recent.get_mut(index)) {
+                Some(Some(old)) if old.get().slot() == slot => old.clone_ref(py),
+                Some(old) => old.insert(Py::new(py, Slot::new(py, &frame.place, slot)?)?).clone_ref(py),
+                None => Py::new(py, Slot(Home::Frame(this.clone().unbind(), index)))?,
+            });
+        }
+        PyTuple::new(py, items)?.try_iter()
     }
 
     fn values<'py>(&self, py: Python<'py>, slots: &[observe::Slot]) -> PyResult<Bound<'py, PyList>> {
