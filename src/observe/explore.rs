@@ -21,7 +21,7 @@ use crate::vm::{Stop, Until, Vm};
 const READS: [Opcode; 10] = [Getfield, Getstatic, Iaload, Laload, Faload, Daload, Aaload, Baload, Caload, Saload];
 const WRITES: [Opcode; 10] =
     [Putfield, Putstatic, Iastore, Lastore, Fastore, Dastore, Aastore, Bastore, Castore, Sastore];
-const CALLS: [Opcode; 5] = [Invokevirtual, Invokespecial, Invokestatic, Invokeinterface, Monitorenter];
+const OTHERS: [Opcode; 6] = [Invokevirtual, Invokespecial, Invokestatic, Invokeinterface, Monitorenter, Return];
 
 /// Copying a VM is charged as this many instructions, and one more for every [`BYTES_PER_INSTRUCTION`] of its heap.
 const COPY_COST: u64 = 50_000;
@@ -110,7 +110,7 @@ pub fn explore(launch: &Launch, preemptions: u32, pulse: &mut Pulse) -> Result<E
     let mut explorer = Explorer {
         budget: start.limits.instructions,
         start: Arc::new(start),
-        marks: std::array::from_fn(|byte| READS.iter().chain(&WRITES).chain(&CALLS).any(|it| *it as usize == byte)),
+        marks: std::array::from_fn(|byte| READS.iter().chain(&WRITES).chain(&OTHERS).any(|it| *it as usize == byte)),
         waiting: Vec::new(),
         seen: FxHashSet::default(),
         found: Exploration { outcomes: Vec::new(), complete: true, schedules: 0 },
@@ -299,6 +299,11 @@ fn is_point(state: &State) -> bool {
     let instruction = &node.instruction;
     let resolved = || area.resolved.get(&Site::entry(method.class, instruction.pool_index()));
     match instruction.opcode {
+        // The end of the last thread that is no daemon ends the others.
+        Return => {
+            let mut callers = state.stack.frames.iter().rev().skip(1);
+            state.scheduler.user_threads == 1 && !state.thread().daemon && !callers.any(|it| area.is_watched(it.method))
+        }
         // Before its entry is resolved, an instruction may yet initialise a class.
         Getstatic | Getfield => match resolved() {
             Some(Resolved::Field(field)) => {

@@ -8,23 +8,23 @@ use rustc_hash::FxBuildHasher;
 use super::machine::Machine;
 use super::outline::{Variable, kind_of};
 use super::{Datum, Outline, Result, names};
-use crate::classfile::descriptor;
 use crate::runtime::{Field, State, ThreadId, Type, Value, frame_size};
 use crate::verify::Kind;
 
 /// A local variable, a value on an operand stack, or a field.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Slot {
     /// On an operand stack, the index of its first word.
     pub index: usize,
     pub kind: Kind,
     pub value: Datum,
-    pub variable: Option<Arc<Variable>>,
+    pub variable: Option<&'static Variable>,
     /// Its variable has left scope, and its value has not been overwritten.
     pub stale: bool,
 }
 
 impl Slot {
+    #[inline]
     fn new(state: &State, index: usize, kind: Kind, bits: Value) -> Slot {
         let ty = match kind {
             Kind::Top => Type::Void,
@@ -38,9 +38,9 @@ impl Slot {
     }
 
     /// The value has the field's own type, so a `boolean` is no `int` here.
-    pub(super) fn of_field(index: usize, field: &Field, name: String, value: Datum) -> Slot {
-        let variable = Variable { name, declared_type: descriptor::java_name(field.descriptor()) };
-        Slot { index, kind: kind_of(field.descriptor()), value, variable: Some(Arc::new(variable)), stale: false }
+    pub(super) fn of_field(index: usize, field: &Field, name: &str, value: Datum) -> Slot {
+        let variable = Some(Variable::intern(name, field.descriptor()));
+        Slot { index, kind: kind_of(field.descriptor()), value, variable, stale: false }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -60,6 +60,13 @@ impl Slot {
     /// The words that it takes.
     pub fn width(&self) -> usize {
         if matches!(self.kind, Kind::Long | Kind::Double) { 2 } else { 1 }
+    }
+}
+
+impl PartialEq for Slot {
+    fn eq(&self, other: &Slot) -> bool {
+        let label = |slot: &Slot| (slot.index, slot.kind, slot.variable.map(std::ptr::from_ref), slot.stale);
+        label(self) == label(other) && self.value == other.value
     }
 }
 
@@ -88,7 +95,7 @@ impl Frame {
         let locals = layout.locals.len();
         let mut slots = Vec::with_capacity(locals + layout.stack.len());
         slots.extend(layout.locals.iter().enumerate().map(|(slot, label)| Slot {
-            variable: label.variable.clone(),
+            variable: label.variable,
             stale: label.stale,
             ..Slot::new(machine, slot, label.kind, words[slot])
         }));

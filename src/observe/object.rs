@@ -187,7 +187,9 @@ impl Object {
     /// Its fields, the superclass's first. A hidden one is named `Parent.x`.
     pub fn fields(&self) -> Result<Vec<Slot>> {
         self.read(|state, object| {
-            let slot = |(index, (field, name))| Slot::of_field(index, field, name, field_value(state, object, field));
+            let slot = |(index, (field, name)): (_, (_, String))| {
+                Slot::of_field(index, field, &name, field_value(state, object, field))
+            };
             named_fields(state, object).into_iter().enumerate().map(slot).collect()
         })
     }

@@ -1,25 +1,40 @@
 //! What is the same each time a method is at one instruction: the line, and the kind and name of each slot.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::names;
-use crate::classfile::{ClassFile, LocalVariable, Operand, descriptor};
+use crate::classfile::{ClassFile, Operand, descriptor};
 use crate::runtime::{Class, Method, MethodArea, MethodId};
 use crate::verify::{Flow, Kind, Node};
 
 /// A local variable or a field, as the source declares it.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Variable {
     pub name: String,
     pub declared_type: String,
 }
 
+impl Variable {
+    /// The one copy with this name and type, which is kept for good. Programs have few between them, and a hook
+    /// copies slots too often to count references.
+    pub(super) fn intern(name: &str, descriptor: &str) -> &'static Variable {
+        static ALL: Mutex<FxHashSet<&Variable>> = Mutex::new(FxHashSet::with_hasher(FxBuildHasher));
+        let variable = Variable { name: name.to_owned(), declared_type: descriptor::java_name(descriptor) };
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        all.get(&variable).copied().unwrap_or_else(|| {
+            let kept = &*Box::leak(Box::new(variable));
+            all.insert(kept);
+            kept
+        })
+    }
+}
+
 /// A slot without its value.
 pub struct Label {
     pub kind: Kind,
-    pub variable: Option<Arc<Variable>>,
+    pub variable: Option<&'static Variable>,
     pub stale: bool,
 }
 
@@ -34,8 +49,6 @@ pub struct Outline {
     pub class: Arc<Class>,
     /// Its place among the methods of its class.
     pub index: usize,
-    /// The rows of its `LocalVariableTable`.
-    variables: OnceLock<Vec<(LocalVariable, Arc<Variable>)>>,
     lines: Box<[OnceLock<Option<u16>>]>,
     layouts: Box<[OnceLock<Layout>]>,
 }
@@ -47,7 +60,6 @@ impl Outline {
         Outline {
             class: area.owner(id).clone(),
             index: method.index.into(),
-            variables: OnceLock::new(),
             lines: vec![OnceLock::new(); nodes].into(),
             layouts: (0..nodes).map(|_| OnceLock::new()).collect(),
         }
@@ -85,29 +97,18 @@ impl Outline {
         Some(self.layouts.get(node)?.get_or_init(|| self.lay_out(node)))
     }
 
-    fn variables(&self) -> &[(LocalVariable, Arc<Variable>)] {
-        self.variables.get_or_init(|| {
-            let (pool, code) = (&self.file().pool, self.file().code(self.method().member()));
-            let variable = |row: LocalVariable| {
-                let (name, declared_type) =
-                    (pool.utf8(row.name).into(), descriptor::java_name(pool.utf8(row.descriptor)));
-                (row, Arc::new(Variable { name, declared_type }))
-            };
-            code.iter().flat_map(|code| code.local_variables()).map(variable).collect()
-        })
-    }
-
     fn lay_out(&self, node: usize) -> Layout {
         let (method, file, pc) = (self.method(), self.file(), self.pc(node).unwrap_or(0));
         let kinds = method.body().flow.kinds(file, method.member(), node);
         let mut locals: Vec<_> =
             kinds.locals.iter().map(|&kind| Label { kind, variable: None, stale: false }).collect();
-        for (row, variable) in self.variables().iter().filter(|(row, _)| row.start_pc <= pc) {
+        let rows = file.code(method.member()).map(|code| code.local_variables()).unwrap_or_default();
+        for row in rows.iter().filter(|row| row.start_pc <= pc) {
             let (Some(label), ty) = (locals.get_mut(usize::from(row.slot)), file.pool.utf8(row.descriptor)) else {
                 continue;
             };
             if pc - row.start_pc < row.length {
-                label.variable = Some(variable.clone());
+                label.variable = Some(Variable::intern(file.pool.utf8(row.name), ty));
             }
             // A value of another kind is one of the compiler's temporaries, which has taken the slot over.
             label.stale = label.variable.is_none() && (label.stale || label.kind == kind_of(ty));

@@ -105,7 +105,11 @@ impl Profiler {
         };
         for Tally { outline, steps, calls, recursion } in self.methods.into_values() {
             add(&mut profile.calls, outline.name(), calls);
-            add(&mut profile.recursion, outline.name(), recursion);
+            if recursion > 0 {
+                // Two class loaders may each have a class of one name.
+                let most = profile.recursion.entry(outline.name()).or_default();
+                *most = recursion.max(*most);
+            }
             for (node, count) in steps.into_iter().enumerate().filter(|(_, count)| *count > 0) {
                 let opcode = outline.node(node).expect("an instruction that has run").instruction.opcode;
                 add(&mut profile.opcodes, opcode.mnemonic().to_owned(), count);

@@ -228,7 +228,7 @@ pub(super) fn watched_classes(state: &State) -> Vec<ClassView> {
         let fields = class.fields.iter().filter(|field| field.is(flags::STATIC)).enumerate();
         let statics = fields.map(|(index, field)| {
             let value = Datum::of(state, field.ty, state.area.statics.read_as(field.offset, field.ty));
-            Slot::of_field(index, field, field.name().to_owned(), value)
+            Slot::of_field(index, field, field.name(), value)
         });
         ClassView { name: class.binary_name(), stage: state.area.state(class.id).stage, statics: statics.collect() }
     };

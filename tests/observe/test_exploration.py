@@ -95,6 +95,23 @@ def test_an_outcome_replays_at_any_step_and_names_a_threads_exception():
     assert vm.result.stderr == failed.stderr
 
 
+def test_a_daemon_may_or_may_not_get_to_run():
+    program = jvmlab.compile("void main() { Thread t = new Thread(() -> IO.print(1)); t.setDaemon(true); t.start(); }")
+    assert outputs(program) == ["", "1"]
+
+
+def test_a_lost_wakeup_is_a_deadlock():
+    program = two_threads("if (count == 0) rest();", "synchronized (this) { count = 1; notify(); }", members="""
+        int count; synchronized void rest() { try { wait(); } catch (InterruptedException e) {} }""")
+    assert outputs(program) == ["", "deadlock"]
+
+
+def test_a_race_inside_the_library_is_found_when_its_class_is_watched():
+    program = two_threads("list.add(1);", "list.add(2);", "IO.print(list);", "List<Integer> list = new ArrayList<>(2);")
+    assert outputs(program) == ["[1, 2]", "[2, 1]"]
+    assert "[1]" in outputs(program, watch=["ArrayList"])
+
+
 def test_results_of_a_method_are_outcomes_too():
     program = jvmlab.compile("""class T { static int n; static int[] run() throws Exception {
         Thread t = new Thread(() -> n++); t.start(); n++; t.join(); return new int[] {n}; } }""")

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyString};
-use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
 
 use super::frame::Frame;
 use super::heap::Heap;
@@ -50,6 +50,18 @@ fn check_callable(hook: &Bound<PyAny>) -> PyResult<()> {
     }
 }
 
+/// `function(argument)`, without the tuple that pyo3 makes for the stable ABI.
+fn call<'py>(function: &Bound<'py, PyAny>, argument: &Bound<'py, PyAny>) -> Any<'py> {
+    // SAFETY: both are live objects, the arguments end with null, and the result is a new reference or null.
+    unsafe {
+        let end = std::ptr::null_mut::<ffi::PyObject>();
+        Bound::from_owned_ptr_or_err(
+            function.py(),
+            ffi::PyObject_CallFunctionObjArgs(function.as_ptr(), argument.as_ptr(), end),
+        )
+    }
+}
+
 impl Vm {
     fn hooks(&self) -> MutexGuard<'_, Vec<(HookId, Py<PyAny>)>> {
         self.hooks.lock().unwrap_or_else(PoisonError::into_inner)
@@ -72,8 +84,13 @@ impl Vm {
     }
 
     fn serve(&self, py: Python, predicate: Option<&Bound<PyAny>>) -> PyResult<()> {
-        let step = |index| Step(self.session.timeline.step(index));
-        let (mut latest, mut is_long) = (None, false);
+        let (mut latest, mut spare, mut is_long) = (None, None, false);
+        let mut step = |index| match &spare {
+            Some(step) if Step::reuse(step, index) => Ok(step.clone().into_any()),
+            _ => {
+                Bound::new(py, Step(self.session.timeline.step(index))).map(|new| spare.insert(new).clone().into_any())
+            }
+        };
         for count in (0..CALLS_BETWEEN_CHECKS).cycle() {
             let due = if is_long || count + 1 == CALLS_BETWEEN_CHECKS {
                 py.check_signals()?;
@@ -83,9 +100,9 @@ impl Vm {
             };
             is_long = matches!(due, Due::Poll);
             let (id, argument) = match due {
-                Due::Step(id, index) => (id, step(index).into_bound_py_any(py)?),
+                Due::Step(id, index) => (id, step(index)?),
                 Due::Event(id, event) => (id, event::convert(py, &event)?),
-                Due::Ask(index) if predicate.map_or(Ok(false), |it| it.call1((step(index),))?.is_truthy())? => break,
+                Due::Ask(index) if predicate.map_or(Ok(false), |it| call(it, &step(index)?)?.is_truthy())? => break,
                 Due::Ask(_) | Due::Poll => continue,
                 Due::Done => break,
             };
@@ -93,7 +110,7 @@ impl Vm {
                 latest = self.hook(py, id).map(|hook| (id, hook));
             }
             if let Some((_, hook)) = &latest {
-                hook.call1((argument,))?;
+                call(hook, &argument)?;
             }
         }
         Ok(())

@@ -17,10 +17,17 @@ use crate::runtime::{Stage, ThreadId};
 /// The state of a run before one watched instruction. It never changes, and stays readable when it is kept.
 ///
 /// A step can stand for its index: in `trace[step]`, and in `step == 3`.
-#[pyclass(frozen, module = "jvmlab")]
+#[pyclass(module = "jvmlab")]
 pub struct Step(pub observe::Step);
 
 impl Step {
+    /// Turns the object into the step with another index, if nobody else has it. That saves hooks a third of their time.
+    pub fn reuse(this: &Bound<Step>, index: u64) -> bool {
+        // SAFETY: the pointer is to a live object.
+        let is_unshared = unsafe { pyo3::ffi::Py_REFCNT(this.as_ptr()) } == 1;
+        is_unshared && this.try_borrow_mut().map(|mut step| step.0.index = index).is_ok()
+    }
+
     fn place(&self) -> Place {
         Place::Step(self.0.clone())
     }
@@ -191,7 +198,9 @@ impl Step {
 
     fn __eq__(&self, other: &Bound<PyAny>) -> bool {
         match other.cast::<Step>() {
-            Ok(other) => Arc::ptr_eq(&self.0.timeline, &other.get().0.timeline) && self.0.index == other.get().0.index,
+            Ok(other) => {
+                Arc::ptr_eq(&self.0.timeline, &other.borrow().0.timeline) && self.0.index == other.borrow().0.index
+            }
             Err(_) => other.extract().is_ok_and(|index: u64| index == self.0.index),
         }
     }
