@@ -24,7 +24,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    #[inline]
+    #[inline(always)]
     fn new(state: &State, index: usize, kind: Kind, bits: Value) -> Slot {
         let ty = match kind {
             Kind::Top => Type::Void,
@@ -102,7 +102,9 @@ impl Frame {
         // The arguments that it has passed are its callee's locals now.
         let kept = stack.frames.get(index + 1).map_or(usize::MAX, |callee| callee.base as usize - base - locals);
         let operands = layout.stack.iter().take(kept).enumerate().filter(|(_, kind)| **kind != Kind::Top);
-        slots.extend(operands.map(|(word, &kind)| Slot::new(machine, word, kind, words[locals + word])));
+        for (word, &kind) in operands {
+            slots.push(Slot::new(machine, word, kind, words[locals + word]));
+        }
         Frame { outline, node, thread, index, slots, locals }
     }
 

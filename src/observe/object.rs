@@ -117,6 +117,13 @@ impl Place {
     }
 }
 
+impl Step {
+    /// An object that has been seen at this step.
+    pub fn object(&self, seen: Seen) -> Object {
+        Object { place: Place::Step(self.clone()), seen, pin: None }
+    }
+}
+
 #[derive(Clone)]
 pub struct Object {
     pub place: Place,

@@ -101,8 +101,12 @@ def test_a_daemon_may_or_may_not_get_to_run():
 
 
 def test_a_lost_wakeup_is_a_deadlock():
-    program = two_threads("if (count == 0) rest();", "synchronized (this) { count = 1; notify(); }", members="""
-        int count; synchronized void rest() { try { wait(); } catch (InterruptedException e) {} }""")
+    program = two_threads(
+        "if (count == 0) rest();",
+        "synchronized (this) { count = 1; notify(); }",
+        members="""
+        int count; synchronized void rest() { try { wait(); } catch (InterruptedException e) {} }""",
+    )
     assert outputs(program) == ["", "deadlock"]
 
 

@@ -6,9 +6,10 @@ use pyo3::types::{PyList, PyType};
 use pyo3::{IntoPyObjectExt, PyClass};
 
 use super::step::{Step, Thread};
+use super::values::Source;
 use super::{Any, Keywords, display, method, values, view};
 use crate::classfile::{self, ClassFile};
-use crate::observe::{self, Detail, EventKind, Place, Target, Tried};
+use crate::observe::{self, Detail, EventKind, Target, Tried};
 use crate::python::classfile::{Constant, MemberRef, Method, dotted};
 use crate::runtime::Verdict;
 
@@ -235,9 +236,8 @@ pub fn convert<'py>(py: Python<'py>, event: &observe::Event) -> Any<'py> {
         Ok(Bound::new(py, base.add_subclass(own))?.into_any())
     }
     let seen_at = event.step.timeline.step(event.seen_at);
-    let place = Place::Step(seen_at.clone());
-    let value = |datum| values::value(py, &place, datum).map(Bound::unbind);
-    let object = |seen| values::object(&place, seen)?.into_py_any(py);
+    let value = |datum| values::value(py, &seen_at, datum).map(Bound::unbind);
+    let object = |seen| seen_at.wrap(seen)?.into_py_any(py);
     match &event.detail {
         Detail::Call { opcode, entry, resolved, selected, receiver, searched, arguments, watched } => {
             let call = Call {
@@ -247,7 +247,7 @@ pub fn convert<'py>(py: Python<'py>, event: &observe::Event) -> Any<'py> {
                 selected: method(selected),
                 receiver: value(receiver)?,
                 searched: searched.iter().map(|class| class.binary_name()).collect(),
-                args: values::values(py, &place, arguments)?.unbind(),
+                args: values::values(py, &seen_at, arguments)?.unbind(),
                 watched: *watched,
             };
             make(py, event, &["opcode", "selected", "args"], call)
@@ -284,7 +284,7 @@ pub fn convert<'py>(py: Python<'py>, event: &observe::Event) -> Any<'py> {
             make(py, event, &["entry", "target"], Resolve { entry, target })
         }
         &Detail::Collect { ref freed, ref kept, used_before, used_after } => {
-            let [freed, kept] = [freed, kept].map(|all| values::objects(&place, all)?.into_py_any(py));
+            let [freed, kept] = [freed, kept].map(|all| values::objects(&seen_at, all)?.into_py_any(py));
             make(
                 py,
                 event,

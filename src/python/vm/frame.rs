@@ -7,8 +7,9 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
+use super::values::Source;
 use super::{Any, Keywords, display, method, same_items, subscript, values};
-use crate::observe::{self, Datum, Outline, Place};
+use crate::observe::{self, Datum, Outline};
 use crate::python::classfile::{ConstantPool, Instruction, Method};
 use crate::verify::Kind;
 
@@ -24,11 +25,11 @@ enum Home {
 }
 
 impl Slot {
-    pub fn new(py: Python, place: &Place, slot: &observe::Slot) -> PyResult<Slot> {
+    pub fn new(py: Python, place: &impl Source, slot: &observe::Slot) -> PyResult<Slot> {
         Ok(Slot(Home::Own(slot.clone(), values::value(py, place, &slot.value)?.unbind())))
     }
 
-    pub fn all(py: Python, place: &Place, slots: &[observe::Slot]) -> PyResult<Vec<Slot>> {
+    pub fn all(py: Python, place: &impl Source, slots: &[observe::Slot]) -> PyResult<Vec<Slot>> {
         slots.iter().map(|slot| Slot::new(py, place, slot)).collect()
     }
 
@@ -80,7 +81,7 @@ impl Slot {
     #[getter]
     fn value<'py>(&self, py: Python<'py>) -> Any<'py> {
         match &self.0 {
-            Home::Frame(frame, _) => values::value(py, &frame.get().place, &self.slot().value),
+            Home::Frame(frame, _) => values::value(py, &frame.get().step, &self.slot().value),
             Home::Own(_, value) => Ok(value.bind(py).clone()),
         }
     }
@@ -137,13 +138,12 @@ impl Slot {
 #[pyclass(frozen, module = "jvmlab")]
 pub struct Frame {
     step: observe::Step,
-    place: Place,
     frame: observe::Frame,
 }
 
 impl Frame {
     pub fn new(step: &observe::Step, frame: observe::Frame) -> Frame {
-        Frame { step: step.clone(), place: Place::Step(step.clone()), frame }
+        Frame { step: step.clone(), frame }
     }
 
     /// What `slots[key]` gives, for some of its slots.
@@ -163,7 +163,7 @@ impl Frame {
             let reusable = recent.as_mut().filter(|_| !matches!(slot.value, Datum::Object(_)));
             items.push(match reusable.and_then(|recent| recent.get_mut(index)) {
                 Some(Some(old)) if old.get().slot() == slot => old.clone_ref(py),
-                Some(old) => old.insert(Py::new(py, Slot::new(py, &frame.place, slot)?)?).clone_ref(py),
+                Some(old) => old.insert(Py::new(py, Slot::new(py, &frame.step, slot)?)?).clone_ref(py),
                 None => Py::new(py, Slot(Home::Frame(this.clone().unbind(), index)))?,
             });
         }
@@ -171,11 +171,11 @@ impl Frame {
     }
 
     fn values<'py>(&self, py: Python<'py>, slots: &[observe::Slot]) -> PyResult<Bound<'py, PyList>> {
-        values::values(py, &self.place, slots.iter().map(|slot| &slot.value))
+        values::values(py, &self.step, slots.iter().map(|slot| &slot.value))
     }
 
     fn brief(&self, py: Python, slots: &[observe::Slot]) -> PyResult<String> {
-        let texts = slots.iter().map(|slot| brief(slot, &values::value(py, &self.place, &slot.value)?));
+        let texts = slots.iter().map(|slot| brief(slot, &values::value(py, &self.step, &slot.value)?));
         Ok(format!("[{}]", texts.collect::<PyResult<Vec<_>>>()?.join(", ")))
     }
 
@@ -269,7 +269,7 @@ impl Locals {
     /// The values of the variables in scope, by name.
     #[getter]
     fn variables<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        values::named(py, &self.0.get().place, self.0.get().frame.locals())
+        values::named(py, &self.0.get().step, self.0.get().frame.locals())
     }
 
     /// The value of each slot.
@@ -283,9 +283,9 @@ impl Locals {
     }
 
     fn __getitem__<'py>(&self, key: &Bound<'py, PyAny>) -> Any<'py> {
-        let Frame { frame, place, .. } = self.0.get();
+        let Frame { frame, step } = self.0.get();
         match key.cast::<PyString>() {
-            Ok(name) => Slot::new(key.py(), place, frame.variable(&name.to_cow()?)?)?.into_bound_py_any(key.py()),
+            Ok(name) => Slot::new(key.py(), step, frame.variable(&name.to_cow()?)?)?.into_bound_py_any(key.py()),
             Err(_) => Frame::item(&self.0, 0..self.__len__(), key),
         }
     }

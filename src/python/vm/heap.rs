@@ -7,8 +7,9 @@ use pyo3::prelude::*;
 use super::frame::{Frame, Slot};
 use super::object::JavaObject;
 use super::step::Thread;
+use super::values::Source;
 use super::{Any, Keywords, display, grouped, values};
-use crate::observe::{self, Census, Holder, Place};
+use crate::observe::{self, Census, Holder};
 use crate::python::errors::UnknownName;
 
 /// The heap at one step. `heap[id]` is the object with that id, if it has not been collected.
@@ -33,7 +34,7 @@ impl Heap {
     /// The objects that are strongly reachable from watched frames and statics, in the order of their ids.
     #[getter]
     fn objects(&self) -> PyResult<Vec<JavaObject>> {
-        values::objects(&Place::Step(self.step.clone()), &self.step.reachable())
+        values::objects(&self.step, &self.step.reachable())
     }
 
     /// The bytes that objects take: the library's too, and garbage that has not been collected yet.
@@ -49,7 +50,7 @@ impl Heap {
 
     fn __getitem__(&self, id: i64) -> PyResult<JavaObject> {
         let missing = || UnknownName::new_err(format!("the heap has no object #{id} at this step"));
-        values::object(&Place::Step(self.step.clone()), &self.find(id).ok_or_else(missing)?)
+        self.step.wrap(&self.find(id).ok_or_else(missing)?)
     }
 
     fn __contains__(&self, key: &Bound<PyAny>) -> PyResult<bool> {
@@ -95,7 +96,7 @@ impl Root {
     /// The slot, or the static field as a `Slot`.
     #[getter]
     fn slot(&self, py: Python) -> PyResult<Slot> {
-        Slot::new(py, &Place::Step(self.step.clone()), &self.root.slot)
+        Slot::new(py, &self.step, &self.root.slot)
     }
 
     /// The frame that has the slot; `None` for a static field.
@@ -113,7 +114,7 @@ impl Root {
     /// A shortest chain of objects, from the one in the slot to the one that is kept alive.
     #[getter]
     fn path(&self) -> PyResult<Vec<JavaObject>> {
-        values::objects(&Place::Step(self.step.clone()), &self.root.path)
+        values::objects(&self.step, &self.root.path)
     }
 
     fn __str__(&self) -> String {

@@ -94,9 +94,7 @@ impl RunResult {
     /// The static fields of the watched classes at the end: `statics["Class"]["field"]`.
     #[getter]
     fn statics<'py>(&self, py: Python<'py>) -> Any<'py> {
-        self.member(py, "statics", |summary| {
-            values::statics(py, &Place::Step(summary.end.clone()), summary.end.classes())
-        })
+        self.member(py, "statics", |summary| values::statics(py, &summary.end, summary.end.classes()))
     }
 
     /// The bytes of each file, as the program left them.

@@ -10,7 +10,7 @@ use super::frame::{self, Frame, Slot};
 use super::heap::Heap;
 use super::object::JavaObject;
 use super::{Any, Keywords, display, event, lazy_iterator, method, patiently, same_items, subscript, values, view};
-use crate::observe::{self, Place, Search};
+use crate::observe::{self, Search};
 use crate::python::classfile::{Instruction, Method};
 use crate::runtime::{Stage, ThreadId};
 
@@ -26,10 +26,6 @@ impl Step {
         // SAFETY: the pointer is to a live object.
         let is_unshared = unsafe { pyo3::ffi::Py_REFCNT(this.as_ptr()) } == 1;
         is_unshared && this.try_borrow_mut().map(|mut step| step.0.index = index).is_ok()
-    }
-
-    fn place(&self) -> Place {
-        Place::Step(self.0.clone())
     }
 }
 
@@ -110,7 +106,7 @@ impl Step {
     #[getter]
     fn classes<'py>(&self, py: Python<'py>) -> Any<'py> {
         let class = |class: observe::ClassView| {
-            Ok((class.name.clone(), LoadedClass(class, self.place()).into_bound_py_any(py)?))
+            Ok((class.name.clone(), LoadedClass(class, self.0.clone()).into_bound_py_any(py)?))
         };
         values::by_class(py, self.0.classes().into_iter().map(class))
     }
@@ -118,7 +114,7 @@ impl Step {
     /// The static fields of those classes: `statics["Class"]["field"]`.
     #[getter]
     pub fn statics<'py>(&self, py: Python<'py>) -> Any<'py> {
-        values::statics(py, &self.place(), self.0.classes())
+        values::statics(py, &self.0, self.0.classes())
     }
 
     /// What the program has printed so far.
@@ -282,13 +278,13 @@ impl Thread {
     /// The objects whose monitors it holds.
     #[getter]
     fn holds(&self) -> PyResult<Vec<JavaObject>> {
-        values::objects(&Place::Step(self.step.clone()), &self.step.held_by(self.id))
+        values::objects(&self.step, &self.step.held_by(self.id))
     }
 
     /// The object whose monitor it wants, on which it waits, or for which it is parked; else `None`.
     #[getter]
     fn waiting_for<'py>(&self, py: Python<'py>) -> Any<'py> {
-        values::value(py, &Place::Step(self.step.clone()), &self.step.awaited_by(self.id))
+        values::value(py, &self.step, &self.step.awaited_by(self.id))
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -368,7 +364,7 @@ impl Frames {
 
 /// A watched class in the method area, at one step.
 #[pyclass(frozen, module = "jvmlab")]
-pub struct LoadedClass(observe::ClassView, Place);
+pub struct LoadedClass(observe::ClassView, observe::Step);
 
 #[pymethods]
 impl LoadedClass {

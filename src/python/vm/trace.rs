@@ -12,7 +12,7 @@ use super::session::{Vm, names};
 use super::step::{Step, method_name};
 use super::{Any, Keywords, display, event, grouped, lazy_iterator, patiently, subscript, values, view, with_progress};
 use crate::classfile::Opcode;
-use crate::observe::{self, Claim, Claimed, Comparison, Place, Session};
+use crate::observe::{self, Claim, Claimed, Comparison, Session};
 
 /// A whole run, as a sequence of `Step`s with random access and slices. In a notebook it shows as the viewer.
 #[pyclass(frozen, sequence, module = "jvmlab")]
@@ -93,9 +93,7 @@ impl Trace {
     ) -> PyResult<Vec<(Step, Bound<'py, PyAny>)>> {
         let (py, method, variable) = (method.py(), method_name(method)?, variable.str()?.to_string());
         let history = with_progress(py, "steps", |pulse| self.trace.history(&method, &variable, pulse))?;
-        let row = |(step, datum): (observe::Step, _)| {
-            Ok((Step(step.clone()), values::value(py, &Place::Step(step), &datum)?))
-        };
+        let row = |(step, datum): (observe::Step, _)| Ok((Step(step.clone()), values::value(py, &step, &datum)?));
         history.into_iter().map(row).collect()
     }
 

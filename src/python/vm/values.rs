@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Any;
 use super::object::JavaObject;
-use crate::observe::{ClassView, Contents, Datum, Input, Place, Seen};
+use crate::observe::{ClassView, Contents, Datum, Input, Place, Seen, Step};
 use crate::python::classfile::java_string;
 use crate::runtime::{Scalar, Type};
 
@@ -23,12 +23,29 @@ const BYTES_PER_VALUE: usize = 16;
 /// An array is read this many elements at a time, since they take far more memory on their way than at either end.
 const CHUNK: usize = 1 << 16;
 
+/// Where objects come from: a step, or any place.
+pub trait Source {
+    fn wrap(&self, seen: &Seen) -> PyResult<JavaObject>;
+}
+
+impl Source for Step {
+    fn wrap(&self, seen: &Seen) -> PyResult<JavaObject> {
+        Ok(JavaObject(self.object(seen.clone())))
+    }
+}
+
+impl Source for Place {
+    fn wrap(&self, seen: &Seen) -> PyResult<JavaObject> {
+        Ok(JavaObject(self.object(seen.clone())?))
+    }
+}
+
 /// A primitive as a Python value, and a reference as a `JavaObject` or `None`.
 #[inline]
-pub fn value<'py>(py: Python<'py>, place: &Place, datum: &Datum) -> Any<'py> {
+pub fn value<'py>(py: Python<'py>, place: &impl Source, datum: &Datum) -> Any<'py> {
     match *datum {
         Datum::Nothing => Ok(py.None().into_bound(py)),
-        Datum::Object(ref seen) => object(place, seen)?.into_bound_py_any(py),
+        Datum::Object(ref seen) => place.wrap(seen)?.into_bound_py_any(py),
         Datum::Primitive(Type::Boolean, bits) => bool::from_slot(bits).into_bound_py_any(py),
         Datum::Primitive(Type::Char, bits) => Ok(java_string(py, &[u16::from_slot(bits)])?.into_any()),
         Datum::Primitive(Type::Float, bits) => f32::from_slot(bits).into_bound_py_any(py),
@@ -39,9 +56,9 @@ pub fn value<'py>(py: Python<'py>, place: &Place, datum: &Datum) -> Any<'py> {
 }
 
 /// The same, as something that converts itself on its way into a list.
-struct Value<'a>(&'a Place, &'a Datum);
+struct Value<'a, S>(&'a S, &'a Datum);
 
-impl<'py> IntoPyObject<'py> for Value<'_> {
+impl<'py, S: Source> IntoPyObject<'py> for Value<'_, S> {
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
@@ -53,18 +70,14 @@ impl<'py> IntoPyObject<'py> for Value<'_> {
 
 pub fn values<'a, 'py>(
     py: Python<'py>,
-    place: &Place,
+    place: &impl Source,
     data: impl IntoIterator<Item = &'a Datum, IntoIter: ExactSizeIterator>,
 ) -> PyResult<Bound<'py, PyList>> {
     PyList::new(py, data.into_iter().map(|datum| Value(place, datum)))
 }
 
-pub fn object(place: &Place, seen: &Seen) -> PyResult<JavaObject> {
-    Ok(JavaObject(place.object(seen.clone())?))
-}
-
-pub fn objects(place: &Place, all: &[Seen]) -> PyResult<Vec<JavaObject>> {
-    all.iter().map(|seen| object(place, seen)).collect()
+pub fn objects(place: &impl Source, all: &[Seen]) -> PyResult<Vec<JavaObject>> {
+    all.iter().map(|seen| place.wrap(seen)).collect()
 }
 
 /// Output as text.
@@ -81,12 +94,16 @@ pub fn by_class<'py>(
 }
 
 /// The static fields of each class.
-pub fn statics<'py>(py: Python<'py>, place: &Place, classes: Vec<ClassView>) -> Any<'py> {
+pub fn statics<'py>(py: Python<'py>, place: &impl Source, classes: Vec<ClassView>) -> Any<'py> {
     by_class(py, classes.into_iter().map(|class| Ok((class.name, named(py, place, &class.statics)?.into_any()))))
 }
 
 /// The values of those slots that have a name.
-pub fn named<'py>(py: Python<'py>, place: &Place, slots: &[crate::observe::Slot]) -> PyResult<Bound<'py, PyDict>> {
+pub fn named<'py>(
+    py: Python<'py>,
+    place: &impl Source,
+    slots: &[crate::observe::Slot],
+) -> PyResult<Bound<'py, PyDict>> {
     let named = PyDict::new(py);
     for (name, slot) in slots.iter().filter_map(|slot| Some((slot.name()?, slot))) {
         named.set_item(name, value(py, place, &slot.value)?)?;
@@ -176,7 +193,7 @@ impl<'a, 'py> Copier<'a, 'py> {
                 dict.into_any()
             }
             _ => {
-                let object = object(self.place, seen)?.into_bound_py_any(py)?;
+                let object = self.place.wrap(seen)?.into_bound_py_any(py)?;
                 if self.reach == Reach::Everything { object.repr()?.into_any() } else { object }
             }
         })
