@@ -12,7 +12,10 @@ public class LibraryKernels {
     static void report(String topic) { System.out.println(topic + " " + digest); digest = 0; }
 
     static void attempt(Runnable action) {
-        try { action.run(); System.out.println("no exception"); } catch (RuntimeException e) { System.out.println(e); }
+        try { action.run(); System.out.println("no exception"); } catch (RuntimeException e) {
+            // That message names a variable of the library only where the library has debug information.
+            System.out.println(e instanceof NullPointerException ? e.getClass() : e);
+        }
     }
 
     static String text(int length, int alphabet) {
