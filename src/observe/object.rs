@@ -112,6 +112,12 @@ impl Place {
     }
 
     /// What is in an object that has just been seen here, up to `limit` items.
+    /// For a `java.lang.Class`, the name of the class that it stands for.
+    pub fn mirrored(&self) -> Result<Option<String>> {
+        let name = |state: &State, object| state.area.class(state.mirrored(object)).binary_name();
+        (&*self.seen.class.name == "java/lang/Class").then(|| self.read(name)).transpose()
+    }
+
     pub fn contents(&self, seen: &Seen, limit: usize) -> Result<Contents> {
         self.read(|state| Ok(collections::contents(state, seen.find(state)?, limit)))?
     }
@@ -164,6 +170,12 @@ impl Object {
     pub fn is_library(&self) -> Result<bool> {
         let class = &self.seen.class;
         self.place.read(|state| class.origin == Origin::Library && !state.area.state(class.id).watched)
+    }
+
+    /// For a `java.lang.Class`, the name of the class that it stands for.
+    pub fn mirrored(&self) -> Result<Option<String>> {
+        let name = |state: &State, object| state.area.class(state.mirrored(object)).binary_name();
+        (&*self.seen.class.name == "java/lang/Class").then(|| self.read(name)).transpose()
     }
 
     pub fn contents(&self, limit: usize) -> Result<Contents> {

@@ -91,6 +91,11 @@ def test_a_library_object_shows_only_its_value():
     assert (heap["AtomicInteger"], heap["Random"]) == ([("value", "7")], [])
 
 
+def test_a_class_object_is_named_after_its_class():
+    program = jvmlab.compile("void main() { Class<?> one = String.class, other = int[].class; }")
+    assert {card.title for card in scene_of(program.trace()[-1]).heap} >= {"String.class", "int[].class"}
+
+
 def test_a_stale_slot_is_set_apart(traced):
     step = traced("SlotReuse").find(method="SlotReuse.outOfScope", opcode="invokestatic")[0]
     (cell,) = [cell for cell in scene_of(step).stacks[0][1].cells() if cell.link]

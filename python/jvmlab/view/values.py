@@ -98,7 +98,9 @@ def element_type(obj: JavaObject) -> str | None:
 
 
 def object_type(obj: JavaObject) -> str:
-    """The class of `obj`, with an array's length in it: `int[3][]`."""
+    """The class of `obj`, with an array's length in it: `int[3][]`. A `Class` reads as its literal."""
+    if obj.mirrored is not None:
+        return f"{type_name(obj.mirrored)}.class"
     name = type_name(obj.class_name)
     return name.replace("[]", f"[{len(obj)}]", 1) if name.endswith("[]") else name
 

@@ -59,6 +59,12 @@ impl JavaObject {
         Ok(self.0.is_library()?)
     }
 
+    /// For a `java.lang.Class`, the name of the class that it stands for; `None` for any other object.
+    #[getter]
+    fn mirrored(&self) -> PyResult<Option<String>> {
+        Ok(self.0.mirrored()?)
+    }
+
     /// A string, box, array or common collection as a `str`, number, `list`, `set` or `dict`, and so its contents.
     /// Any other object stays a `JavaObject`.
     fn to_python<'py>(&self, py: Python<'py>) -> Any<'py> {
