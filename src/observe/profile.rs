@@ -135,12 +135,14 @@ pub struct Columns {
     pub pc: Vec<u32>,
     /// 0 if there is none.
     pub line: Vec<u32>,
+    /// An index into `opcode_names`.
     pub opcode: Vec<u32>,
     pub depth: Vec<u32>,
     pub stack_depth: Vec<u32>,
     pub heap_used: Vec<u64>,
     pub thread_names: Vec<String>,
     pub method_names: Vec<String>,
+    pub opcode_names: Vec<String>,
 }
 
 impl Trace {
@@ -165,6 +167,7 @@ impl Trace {
         let (mut machine, mut table) = (self.timeline.rewind(), Columns::default());
         let mut threads = IndexSet::<ThreadId, FxBuildHasher>::default();
         let mut methods = IndexSet::<MethodId, FxBuildHasher>::default();
+        let mut opcodes = [None; 256];
         for index in (0..self.steps()).step_by(stride) {
             machine.drive(&Until::step(index), pulse)?;
             let (thread, is_new) = threads.insert_full(machine.scheduler.current);
@@ -183,7 +186,10 @@ impl Trace {
             table.method.push(method as u32);
             table.pc.push(node.instruction.pc.into());
             table.line.push(outline.line(at).unwrap_or(0).into());
-            table.opcode.push(node.instruction.opcode as u32);
+            table.opcode.push(*opcodes[node.instruction.opcode as usize].get_or_insert_with(|| {
+                table.opcode_names.push(node.instruction.opcode.mnemonic().to_owned());
+                table.opcode_names.len() as u32 - 1
+            }));
             table.stack_depth.push(node.depth.into());
         }
         Ok(table)

@@ -113,6 +113,7 @@ impl Hooks {
         self.stops = if marks.contains(&true) { Stops::Marked(marks) } else { Stops::None };
     }
 
+    #[inline(always)]
     fn is_goal(&self, machine: &mut Machine) -> bool {
         let from = self.from;
         match &self.goal {

@@ -34,11 +34,11 @@ def table(trace: Trace, stride: int = 1) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     for name in ("thread", "method", "pc", "line", "opcode", "depth", "stack_depth", "heap_used"):
         # Signed, so that a difference between two rows can be negative.
-        column: NDArray[Any] = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32).copy()
+        column: NDArray[Any] = np.frombuffer(raw[name], np.int64 if name == "heap_used" else np.int32)
         if (names := raw.get(f"{name}_names")) is not None:
             # Two threads may have one name, and categories must differ.
             codes, categories = pd.factorize(pd.Index(names))
-            columns[name] = pd.Categorical.from_codes(codes[column], categories).remove_unused_categories()
+            columns[name] = pd.Categorical.from_codes(codes.astype(np.int32)[column], categories)
         else:
             columns[name] = pd.arrays.IntegerArray(column, column == 0) if name == "line" else column
     frame = pd.DataFrame(columns, index=pd.RangeIndex(0, len(trace), stride, name="step"), copy=False)

@@ -26,7 +26,7 @@ impl Event {
     /// The step that caused it.
     #[getter]
     fn step(&self) -> Step {
-        Step(self.step.clone())
+        Step::from(self.step.clone())
     }
 
     /// What happened, with the real values, in English or (`"zh"`) in Chinese.

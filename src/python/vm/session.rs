@@ -85,11 +85,11 @@ impl Vm {
 
     fn serve(&self, py: Python, predicate: Option<&Bound<PyAny>>) -> PyResult<()> {
         let (mut latest, mut spare, mut is_long) = (None, None, false);
-        let mut step = |index| match &spare {
-            Some(step) if Step::reuse(step, index) => Ok(step.clone().into_any()),
-            _ => {
-                Bound::new(py, Step(self.session.timeline.step(index))).map(|new| spare.insert(new).clone().into_any())
+        let mut step = |index| {
+            if !spare.as_mut().is_some_and(|step| Step::reuse(step, index)) {
+                spare = Some(Bound::new(py, Step::from(self.session.timeline.step(index)))?);
             }
+            spare.as_ref().into_bound_py_any(py)
         };
         for count in (0..CALLS_BETWEEN_CHECKS).cycle() {
             let due = if is_long || count + 1 == CALLS_BETWEEN_CHECKS {
@@ -169,7 +169,7 @@ impl Vm {
     /// the step that made the call.
     #[getter]
     fn current(&self) -> Option<Step> {
-        (!self.done()).then(|| Step(self.session.position()))
+        (!self.done()).then(|| Step::from(self.session.position()))
     }
 
     /// Short for `current.frame`.
@@ -181,25 +181,25 @@ impl Vm {
     /// Short for `current.frames`; at the end, any that a limit or an exit left.
     #[getter]
     fn frames(&self) -> Frames {
-        Step(self.session.position()).frames()
+        Step::from(self.session.position()).frames()
     }
 
     /// Short for `current.threads`.
     #[getter]
     fn threads(&self) -> Vec<Thread> {
-        Step(self.session.position()).threads()
+        Step::from(self.session.position()).threads()
     }
 
     /// Short for `current.heap`; at the end, the heap as the program left it.
     #[getter]
     fn heap(&self) -> Heap {
-        Step(self.session.position()).heap()
+        Step::from(self.session.position()).heap()
     }
 
     /// Short for `current.statics`; at the end, the statics as the program left them.
     #[getter]
     fn statics<'py>(&self, py: Python<'py>) -> Any<'py> {
-        Step(self.session.position()).statics(py)
+        Step::from(self.session.position()).statics(py)
     }
 
     /// Whether the run is over.

@@ -1,5 +1,6 @@
 //! `Step`, `Thread`, `Frames` and `LoadedClass`.
 
+use std::cell::UnsafeCell;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
@@ -17,15 +18,29 @@ use crate::runtime::{Stage, ThreadId};
 /// The state of a run before one watched instruction. It never changes, and stays readable when it is kept.
 ///
 /// A step can stand for its index: in `trace[step]`, and in `step == 3`.
-#[pyclass(module = "jvmlab")]
-pub struct Step(pub observe::Step);
+#[pyclass(frozen, module = "jvmlab")]
+pub struct Step(UnsafeCell<observe::Step>);
+
+// SAFETY: only `reuse` writes to the cell, while nobody else can reach the object.
+unsafe impl Sync for Step {}
+
+impl From<observe::Step> for Step {
+    fn from(step: observe::Step) -> Step {
+        Step(UnsafeCell::new(step))
+    }
+}
 
 impl Step {
-    /// Turns the object into the step with another index, if nobody else has it. That saves hooks a third of their time.
-    pub fn reuse(this: &Bound<Step>, index: u64) -> bool {
-        // SAFETY: the pointer is to a live object.
-        let is_unshared = unsafe { pyo3::ffi::Py_REFCNT(this.as_ptr()) } == 1;
-        is_unshared && this.try_borrow_mut().map(|mut step| step.0.index = index).is_ok()
+    pub fn inner(&self) -> &observe::Step {
+        // SAFETY: whoever reads has a reference to the Python object, which keeps `reuse` from writing.
+        unsafe { &*self.0.get() }
+    }
+
+    /// Turns the object into the step with another index, if the hook that was given it has not kept it. That saves
+    /// hooks a third of their time.
+    pub fn reuse(this: &mut Bound<Step>, index: u64) -> bool {
+        // SAFETY: the object is live, and is written only if `this`, which is not borrowed, is its one reference.
+        unsafe { (pyo3::ffi::Py_REFCNT(this.as_ptr()) == 1).then(|| (*this.get().0.get()).index = index).is_some() }
     }
 }
 
@@ -39,43 +54,43 @@ impl Step {
     /// How many steps came before it.
     #[getter]
     fn index(&self) -> u64 {
-        self.0.index
+        self.inner().index
     }
 
     /// The thread that takes it.
     #[getter]
     fn thread(&self) -> Thread {
-        Thread::new(&self.0, self.0.thread())
+        Thread::new(self.inner(), self.inner().thread())
     }
 
     /// The method that runs.
     #[getter]
     fn method(&self) -> Method {
-        self.0.at_instruction(|outline, _| method(outline))
+        self.inner().at_instruction(|outline, _| method(outline))
     }
 
     /// The offset of the instruction in the method's code.
     #[getter]
     fn pc(&self) -> Option<u16> {
-        self.0.at_instruction(|outline, node| outline.pc(node))
+        self.inner().at_instruction(|outline, node| outline.pc(node))
     }
 
     /// The source line, if the class file says: for assembled code, of the Jasmin text.
     #[getter]
     fn line(&self) -> Option<u16> {
-        self.0.at_instruction(|outline, node| outline.line(node))
+        self.inner().at_instruction(|outline, node| outline.line(node))
     }
 
     /// The instruction that is about to run.
     #[getter]
     fn instruction(&self) -> Option<Instruction> {
-        self.0.at_instruction(frame::instruction)
+        self.inner().at_instruction(frame::instruction)
     }
 
     /// The frame in which it runs.
     #[getter]
     pub fn frame(&self) -> Frame {
-        Frame::new(&self.0, self.0.top_frame())
+        Frame::new(self.inner(), self.inner().top_frame())
     }
 
     /// The watched frames of its thread, outermost first.
@@ -87,45 +102,45 @@ impl Step {
     /// The number of those frames.
     #[getter]
     fn depth(&self) -> usize {
-        self.0.depth(None, false)
+        self.inner().depth(None, false)
     }
 
     /// The threads that have started and not ended, without those that serve the library.
     #[getter]
     pub fn threads(&self) -> Vec<Thread> {
-        self.0.threads().into_iter().map(|id| Thread::new(&self.0, id)).collect()
+        self.inner().threads().into_iter().map(|id| Thread::new(self.inner(), id)).collect()
     }
 
     /// The heap.
     #[getter]
     pub fn heap(&self) -> Heap {
-        Heap::new(self.0.clone())
+        Heap::new(self.inner().clone())
     }
 
     /// The method area: a `LoadedClass` for each watched class that has been loaded, by name.
     #[getter]
     fn classes<'py>(&self, py: Python<'py>) -> Any<'py> {
         let class = |class: observe::ClassView| {
-            Ok((class.name.clone(), LoadedClass(class, self.0.clone()).into_bound_py_any(py)?))
+            Ok((class.name.clone(), LoadedClass(class, self.inner().clone()).into_bound_py_any(py)?))
         };
-        values::by_class(py, self.0.classes().into_iter().map(class))
+        values::by_class(py, self.inner().classes().into_iter().map(class))
     }
 
     /// The static fields of those classes: `statics["Class"]["field"]`.
     #[getter]
     pub fn statics<'py>(&self, py: Python<'py>) -> Any<'py> {
-        values::statics(py, &self.0, self.0.classes())
+        values::statics(py, self.inner(), self.inner().classes())
     }
 
     /// What the program has printed so far.
     #[getter]
     fn stdout(&self) -> String {
-        values::text(&self.0.output(usize::MAX)[0])
+        values::text(&self.inner().output(usize::MAX)[0])
     }
 
     /// The last `limit` characters of what it has printed so far: standard output, then standard error.
     fn output_tail(&self, limit: usize) -> String {
-        let text = values::text(&self.0.output(limit.saturating_mul(4)).concat());
+        let text = values::text(&self.inner().output(limit.saturating_mul(4)).concat());
         text.chars().skip(text.chars().count().saturating_sub(limit)).collect()
     }
 
@@ -138,7 +153,7 @@ impl Step {
     /// The events that its instruction causes, in order.
     #[getter]
     fn events<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        event::list(py, &patiently(py, |pulse| self.0.events(pulse))?)
+        event::list(py, &patiently(py, |pulse| self.inner().events(pulse))?)
     }
 
     /// The nearest later step, or earlier one, that meets all the conditions; `None` if there is none.
@@ -158,7 +173,7 @@ impl Step {
         line: Option<&str>,
         within: Option<u64>,
     ) -> PyResult<Option<Step>> {
-        let mut filter = self.0.filter();
+        let mut filter = self.inner().filter();
         if let Some(method) = method {
             filter = filter.method(&method_name(method)?, pc)?;
         } else if pc.is_some() {
@@ -168,12 +183,12 @@ impl Step {
             filter = filter.line(line, true)?;
         }
         let search = Search { backward, same_thread, max_depth, filter, within: within.unwrap_or(u64::MAX) };
-        Ok(patiently(py, |pulse| self.0.seek(&search, pulse))?.map(Step))
+        Ok(patiently(py, |pulse| self.inner().seek(&search, pulse))?.map(Step::from))
     }
 
     /// The name and the text of the file in which a method was written, or `None` if the program lacks it.
     fn source(&self, method: &Method) -> Option<(String, String)> {
-        self.0.source(&method.file)
+        self.inner().source(&method.file)
     }
 
     /// What its instruction does, with the real values, in English or (`"zh"`) in Chinese.
@@ -189,28 +204,29 @@ impl Step {
     }
 
     fn __index__(&self) -> u64 {
-        self.0.index
+        self.inner().index
     }
 
     fn __eq__(&self, other: &Bound<PyAny>) -> bool {
         match other.cast::<Step>() {
             Ok(other) => {
-                Arc::ptr_eq(&self.0.timeline, &other.borrow().0.timeline) && self.0.index == other.borrow().0.index
+                Arc::ptr_eq(&self.inner().timeline, &other.get().inner().timeline)
+                    && self.inner().index == other.get().inner().index
             }
-            Err(_) => other.extract().is_ok_and(|index: u64| index == self.0.index),
+            Err(_) => other.extract().is_ok_and(|index: u64| index == self.inner().index),
         }
     }
 
     fn __hash__(&self) -> u64 {
-        self.0.index
+        self.inner().index
     }
 
     pub fn __repr__(&self) -> String {
-        self.0.at_instruction(|outline, node| {
+        self.inner().at_instruction(|outline, node| {
             let line = outline.line(node).map_or(String::new(), |line| format!(", line {line}"));
             let instruction =
                 outline.node(node).map(|it| format!("pc {}: {}", it.instruction.pc, it.instruction.opcode));
-            format!("<Step {} in {}{line}, {}>", self.0.index, outline.name(), instruction.unwrap_or_default())
+            format!("<Step {} in {}{line}, {}>", self.inner().index, outline.name(), instruction.unwrap_or_default())
         })
     }
 

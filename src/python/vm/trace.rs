@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyFloat, PyInt, PyList, PySlice, PyTuple};
+use pyo3::types::{IntoPyDict, PyByteArray, PyDict, PyFloat, PyInt, PyList, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::frame::Frame;
@@ -11,7 +11,6 @@ use super::result::RunResult;
 use super::session::{Vm, names};
 use super::step::{Step, method_name};
 use super::{Any, Keywords, display, event, grouped, lazy_iterator, patiently, subscript, values, view, with_progress};
-use crate::classfile::Opcode;
 use crate::observe::{self, Claim, Claimed, Comparison, Session};
 
 /// A whole run, as a sequence of `Step`s with random access and slices. In a notebook it shows as the viewer.
@@ -36,7 +35,7 @@ impl Trace {
     }
 
     fn step(&self, index: u64) -> Step {
-        Step(self.trace.timeline.step(index))
+        Step::from(self.trace.timeline.step(index))
     }
 }
 
@@ -93,14 +92,14 @@ impl Trace {
     ) -> PyResult<Vec<(Step, Bound<'py, PyAny>)>> {
         let (py, method, variable) = (method.py(), method_name(method)?, variable.str()?.to_string());
         let history = with_progress(py, "steps", |pulse| self.trace.history(&method, &variable, pulse))?;
-        let row = |(step, datum): (observe::Step, _)| Ok((Step(step.clone()), values::value(py, &step, &datum)?));
+        let row = |(step, datum): (observe::Step, _)| Ok((Step::from(step.clone()), values::value(py, &step, &datum)?));
         history.into_iter().map(row).collect()
     }
 
     /// A new `VM` that is paused before step `i`.
     fn vm_at<'py>(&self, i: isize, py: Python<'py>) -> Any<'py> {
         subscript(&i.into_bound_py_any(py)?, self.__len__(), "steps", |index| {
-            Ok(Vm::from(Session::at(&self.step(index as u64).0)))
+            Ok(Vm::from(Session::at(self.step(index as u64).inner())))
         })
     }
 
@@ -131,7 +130,7 @@ impl Trace {
         Ok(None)
     }
 
-    /// The raw columns of `to_dataframe`, for every `stride`-th step: bytes of native 32-bit numbers (`heap_used`
+    /// The raw columns of `to_dataframe`, for every `stride`-th step: bytearrays of native 32-bit numbers (`heap_used`
     /// has 64 bits), of which `thread`, `method` and `opcode` are indices into the lists `thread_names` and so on.
     #[pyo3(signature = (stride = std::num::NonZero::<usize>::MIN), text_signature = "($self, stride=1)")]
     fn columns<'py>(&self, py: Python<'py>, stride: std::num::NonZero<usize>) -> PyResult<Bound<'py, PyDict>> {
@@ -139,18 +138,17 @@ impl Trace {
             py: Python<'py>,
             column: Vec<T>,
             encode: fn(T) -> [u8; N],
-        ) -> PyResult<Bound<'py, PyBytes>> {
-            PyBytes::new_with(py, N * column.len(), |bytes| {
+        ) -> PyResult<Bound<'py, PyByteArray>> {
+            PyByteArray::new_with(py, N * column.len(), |bytes| {
                 bytes.chunks_exact_mut(N).zip(column).for_each(|(bytes, value)| bytes.copy_from_slice(&encode(value)));
                 Ok(())
             })
         }
         let table = with_progress(py, "steps", |pulse| self.trace.columns(stride.get(), pulse))?;
-        let opcode_names = Opcode::ALL.iter().map(|opcode| opcode.mnemonic().to_owned()).collect();
         let columns = [
             ("thread_names", table.thread_names),
             ("method_names", table.method_names),
-            ("opcode_names", opcode_names),
+            ("opcode_names", table.opcode_names),
         ];
         let columns = columns.into_py_dict(py)?;
         columns.set_item("heap_used", bytes(py, table.heap_used, u64::to_ne_bytes)?)?;
@@ -368,7 +366,7 @@ impl Difference {
     /// The `Step` that has the expected state or, if the run is over, its last. It equals its own index.
     #[getter]
     fn step(&self) -> Option<Step> {
-        self.step.clone().map(Step)
+        self.step.clone().map(Step::from)
     }
 
     fn __str__(&self, py: Python) -> PyResult<String> {
@@ -384,7 +382,7 @@ impl Difference {
             None => "the run has no steps".to_owned(),
         };
         if let Some(step) = self.step.as_ref().filter(|step| step.index > 0 && !is_over) {
-            text += &format!("\n  just after {}", Step(step.timeline.step(step.index - 1)).__repr__());
+            text += &format!("\n  just after {}", Step::from(step.timeline.step(step.index - 1)).__repr__());
         }
         Ok(format!("{text}\n  expected: {expected}\n  found:    {found}"))
     }
