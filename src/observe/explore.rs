@@ -2,7 +2,7 @@
 //!
 //! A thread is preempted only before an instruction through which it can affect another: an access to a field or an
 //! array element, the entry to a monitor, or a call of code that is not watched. Switching anywhere else gives a
-//! schedule with the same outcome as one of these. At each such point the VM is copied, and the copy takes the other way.
+//! schedule with the same outcome as one of these. At each such point a copy of the VM takes the other way.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;

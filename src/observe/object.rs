@@ -112,12 +112,6 @@ impl Place {
     }
 
     /// What is in an object that has just been seen here, up to `limit` items.
-    /// For a `java.lang.Class`, the name of the class that it stands for.
-    pub fn mirrored(&self) -> Result<Option<String>> {
-        let name = |state: &State, object| state.area.class(state.mirrored(object)).binary_name();
-        (&*self.seen.class.name == "java/lang/Class").then(|| self.read(name)).transpose()
-    }
-
     pub fn contents(&self, seen: &Seen, limit: usize) -> Result<Contents> {
         self.read(|state| Ok(collections::contents(state, seen.find(state)?, limit)))?
     }

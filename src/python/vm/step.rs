@@ -160,7 +160,10 @@ impl Step {
     ///
     /// `pc` goes with `method`. `line` is `"File.java:12"`, and is met where that line starts. `within` is the most
     /// steps that the search may go.
-    #[pyo3(signature = (*, backward = false, same_thread = false, max_depth = None, method = None, pc = None, line = None, within = None))]
+    #[pyo3(signature = (
+        *, backward = false, same_thread = false, max_depth = None, method = None, pc = None,
+        line = None, within = None
+    ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn seek(
         &self,
