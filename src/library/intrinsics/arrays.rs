@@ -53,11 +53,15 @@ fn hash(vm: &State, args: Args) -> Option<i32> {
     })
 }
 
-/// The index of the first difference, or else the complement of the number of elements left unchecked: 0.
+/// The index of the first difference, or else the complement of the number of elements left unchecked:
+/// the bytecode leaves those that make no whole `long` or, if they are smaller than an `int`, no whole `int`.
 fn mismatch(vm: &State, args: Args) -> Option<i32> {
-    let size = args.int(6).checked_mul(1 << (args.int(7) & 3))?;
-    let part = |slot| span(vm, args.reference(slot), (args.long(slot + 1) - ELEMENTS as i64).try_into().ok()?, size, 1);
+    let shift = args.int(7) & 3;
+    let size = args.int(6).checked_mul(1 << shift)?;
+    let tail = size % if shift < 2 { 4 } else { 8 };
+    let part =
+        |slot| span(vm, args.reference(slot), (args.long(slot + 1) - ELEMENTS as i64).try_into().ok()?, size - tail, 1);
     let (left, right) = (&vm.heap.memory.0[part(0)?], &vm.heap.memory.0[part(3)?]);
     let difference = if left == right { None } else { left.iter().zip(right).position(|(a, b)| a != b) };
-    Some(difference.map_or(!0, |byte| byte as i32 >> (args.int(7) & 3)))
+    Some(difference.map_or(!(tail >> shift), |byte| byte as i32 >> shift))
 }

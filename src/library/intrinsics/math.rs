@@ -28,7 +28,8 @@ pub const MATH: &[Native] = &[
     SQRT,
     Native::intrinsic("floor(D)D", |_, args| give(args.get::<f64>(0).floor())),
     Native::intrinsic("ceil(D)D", |_, args| give(args.get::<f64>(0).ceil())),
-    Native::intrinsic("fma(DDD)D", |_, args| give(canonical(args.get::<f64>(0).mul_add(args.get(2), args.get(4))))),
+    // Its bytecode allocates, so stepping aside would change the run.
+    Native::leaf("fma(DDD)D", |_, args| give(canonical(args.get::<f64>(0).mul_add(args.get(2), args.get(4))))),
     Native::intrinsic("abs(I)I", |_, args| give(args.int(0).wrapping_abs())),
     Native::intrinsic("abs(D)D", |_, args| give(args.get::<f64>(0).abs())),
     Native::intrinsic("min(II)I", |_, args| give(args.int(0).min(args.int(1)))),

@@ -64,7 +64,7 @@ public class LibraryKernels {
             Arrays.fill(shorts, (short) -length);
             Arrays.fill(doubles, length / 3, length, length % 2 == 0 ? -0.0 : Double.NaN);
             note(List.of(Arrays.hashCode(bytes), Arrays.hashCode(ints), Arrays.hashCode(shorts), Arrays.toString(doubles)));
-            note(List.of(Arrays.mismatch(ints, other), Arrays.compare(ints, other), Arrays.equals(bytes, bytes.clone()), Arrays.mismatch(doubles, zeros)));
+            note(List.of(Arrays.mismatch(ints, other), Arrays.compare(ints, other), Arrays.equals(bytes, bytes.clone()) && Arrays.equals(ints, ints.clone()) && Arrays.equals(shorts, shorts.clone()), Arrays.mismatch(doubles, zeros)));
         }
         report("arrays");
         for (int bits = 1; bits < 1500; bits += 61) {
