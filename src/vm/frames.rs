@@ -1,8 +1,8 @@
 //! Pushing and popping the frames that the handlers cannot: natives, synchronized methods, first
 //! calls, and the calls that the VM makes itself.
 
-use super::Vm;
-use crate::classfile::{Opcode, Operand, descriptor, flags};
+use super::{Vm, report};
+use crate::classfile::flags;
 use crate::runtime::*;
 use crate::{interpreter, library};
 
@@ -19,7 +19,7 @@ impl Vm {
         let phase = if method.is(flags::SYNCHRONIZED) { Phase::Entering } else { Phase::Before };
         self.check_depth(id, base)?;
         if self.state.reports_on(self.state.stack.top().method) {
-            self.report_call(id, base);
+            report::call(&mut self.state, id, base);
         }
         let state = &mut self.state;
         if matches!(state.area.entries[id.0 as usize], Entry::RunLoop) {
@@ -153,31 +153,5 @@ impl Vm {
             (Then::Resolved(site), _) => library::library_resolved(state, site, outcome, kept),
             (Then::Task, _) => self.task_ended(outcome),
         }
-    }
-
-    fn report_call(&mut self, selected: MethodId, base: usize) {
-        let state = &mut self.state;
-        let (stack, area) = (&state.stack, &state.area);
-        let instruction = &stack.node(area, stack.frames.len() - 1).expect("an invoke instruction").instruction;
-        let Operand::Pool(index) = instruction.operand else { return };
-        let (caller, opcode) = (area.method(stack.top().method), instruction.opcode);
-        let method_type = caller.file().pool.member(index).descriptor;
-        let site = if opcode == Opcode::Invokedynamic {
-            Site::call_site(caller, index, instruction.pc)
-        } else {
-            Site::entry(caller.class, index)
-        };
-        let resolved =
-            if let Some(Resolved::Method(resolved)) = area.resolved.get(&site) { resolved } else { selected };
-        let has_receiver = site.instruction.is_none() && opcode != Opcode::Invokestatic;
-        let receiver =
-            Ref::from_slot(stack.slots[base]).non_null().filter(|_| has_receiver).map(|it| state.sighting(it));
-        let mut slot = base + usize::from(has_receiver);
-        let mut take = |ty: Type| {
-            slot += ty.width();
-            state.typed(ty, stack.slots[slot - ty.width()])
-        };
-        let arguments = descriptor::parameters(method_type).map(|parameter| take(Type::of(parameter))).collect();
-        state.report(What::Call { opcode, site, resolved, selected, receiver, arguments });
     }
 }

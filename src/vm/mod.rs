@@ -16,6 +16,7 @@ mod frames;
 mod initialize;
 mod launch;
 mod lifecycle;
+mod report;
 mod run;
 mod traps;
 mod unwind;

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::Vm;
+use super::{Vm, report};
 use crate::classfile::Opcode;
 use crate::interpreter::{self, Allowance, MARGIN, Yield};
 use crate::runtime::*;
@@ -85,57 +85,65 @@ impl Vm {
 
     /// Does the next thing that the current thread has to do.
     fn turn(&mut self, until: &Until) -> Result<Option<Stop>> {
-        let state = &mut self.state;
+        let state = &self.state;
         let phase = state.stack.frames.last().map(|frame| frame.phase);
-        let (quiet, counts, limits) = (state.is_quiet(), state.counts, state.limits);
-        let decision = if quiet { u64::MAX } else { state.next_decision() };
-        if state.thread().status != Status::Runnable || phase == Some(Phase::Before) && counts.instructions >= decision
-        {
+        let decision = if state.is_quiet() { u64::MAX } else { state.next_decision() };
+        let is_preempted = phase == Some(Phase::Before) && state.counts.instructions >= decision;
+        if is_preempted || state.thread().status != Status::Runnable {
             return Ok(self.switch());
         }
-        let watched = match phase {
+        match phase {
             None => return self.next_task(),
-            Some(Phase::Entering) => return self.enter().map(|()| None),
-            Some(Phase::Begun) => false,
-            Some(Phase::Before) => state.area.is_watched(state.stack.top().method),
-        };
-        if phase == Some(Phase::Before) {
-            if watched && counts.steps >= limits.steps {
-                return Trap::End(Ending::Limit(Limit::Steps)).into();
-            } else if if quiet {
-                counts.quiet >= limits.instructions.max(QUIET_CAP)
-            } else {
-                counts.instructions >= limits.instructions
-            } {
-                return Trap::End(Ending::Limit(Limit::Instructions)).into();
-            } else if watched && self.is_wanted(until) {
-                return Ok(Some(Stop::Step));
+            Some(Phase::Entering) => self.enter()?,
+            Some(Phase::Begun) => self.run_slice(until, decision, false)?,
+            Some(Phase::Before) => {
+                let is_step = state.area.is_watched(state.stack.top().method);
+                self.check_limits(is_step)?;
+                if is_step && self.is_wanted(until) {
+                    return Ok(Some(Stop::Step));
+                }
+                self.run_slice(until, decision, is_step)?;
             }
         }
+        Ok(None)
+    }
+
+    /// Ends the run if one more instruction would be too many.
+    fn check_limits(&self, is_step: bool) -> Result<()> {
+        let State { counts, limits, .. } = &self.state;
+        let (used, allowed) = if self.state.is_quiet() {
+            (counts.quiet, limits.instructions.max(QUIET_CAP))
+        } else {
+            (counts.instructions, limits.instructions)
+        };
+        if is_step && counts.steps >= limits.steps {
+            Trap::End(Ending::Limit(Limit::Steps)).into()
+        } else if used >= allowed {
+            Trap::End(Ending::Limit(Limit::Instructions)).into()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Interprets, at most up to the scheduler's next `decision`, a limit, or the step that the host wants.
+    fn run_slice(&mut self, until: &Until, decision: u64, is_step: bool) -> Result<()> {
         let state = &mut self.state;
-        let instructions =
-            if quiet { u64::MAX } else { decision.min(limits.instructions).saturating_sub(counts.instructions) };
-        let steps = until.step.min(limits.steps).saturating_sub(counts.steps);
-        // Changing form visits every frame, so a short way ahead is not worth it.
+        let end = if state.is_quiet() { u64::MAX } else { decision.min(state.limits.instructions) };
+        let instructions = end.saturating_sub(state.counts.instructions);
+        let mut steps = until.step.min(state.limits.steps).saturating_sub(state.counts.steps);
         if until.opcodes.is_some() || state.events.is_some() || steps <= MARGIN {
             interpreter::set_watched_form(state, Form::OneToOne);
         } else if steps > 64 * MARGIN + state.stack.frames.len() as u64 * 16 {
+            // Changing back visits every frame, so a short way ahead is not worth it.
             interpreter::set_watched_form(state, Form::Folded);
         }
-        let returning = if watched && state.events.is_some() { self.pending_return() } else { None };
-        let allowance = Allowance { instructions, steps: if returning.is_some() { 1 } else { steps } };
-        let outcome = interpreter::execute(&mut self.state, allowance);
-        if let Some(what) = returning {
-            let (step, thread) = (Some(counts.steps), self.state.scheduler.current);
-            self.state
-                .events
-                .iter_mut()
-                .for_each(|events| events.insert(0, Event { step, thread, what: what.clone() }));
+        if is_step && state.events.is_some() && report::coming_return(state) {
+            steps = 1;
         }
-        match outcome? {
-            Yield::Paused => Ok(None),
-            Yield::Returned => self.returned().map(|()| None),
-            Yield::Call(method, ip) => self.call(method, ip).map(|()| None),
+        match interpreter::execute(state, Allowance { instructions, steps })? {
+            Yield::Paused => Ok(()),
+            Yield::Returned => self.returned(),
+            Yield::Call(method, ip) => self.call(method, ip),
         }
     }
 
@@ -144,19 +152,6 @@ impl Vm {
         let State { counts, stack, area, .. } = &self.state;
         let opcode = || stack.node(area, stack.frames.len() - 1).map_or(0, |node| node.instruction.opcode as usize);
         counts.steps >= until.step || counts.steps >= until.from && until.opcodes.is_some_and(|marked| marked[opcode()])
-    }
-
-    /// The event of the top frame's instruction, if that is a return.
-    fn pending_return(&self) -> Option<What> {
-        let State { stack, area, .. } = &self.state;
-        let (node, method) = (stack.node(area, stack.frames.len() - 1)?, area.method(stack.top().method));
-        (Opcode::Ireturn as u8..=Opcode::Return as u8).contains(&(node.instruction.opcode as u8)).then(|| {
-            let (ty, top) = (method.return_type(), method.body().flow.max_locals as usize + node.depth as usize);
-            What::Return {
-                method: method.id,
-                value: self.state.typed(ty, stack.slots[stack.top().base as usize + top - ty.width()]),
-            }
-        })
     }
 
     fn switch(&mut self) -> Option<Stop> {

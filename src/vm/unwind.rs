@@ -1,6 +1,6 @@
 //! Throwing (JVMS 2.10): pop frames until one has a handler for the exception.
 
-use super::Vm;
+use super::{Vm, report};
 use crate::runtime::*;
 
 impl Vm {
@@ -16,7 +16,7 @@ impl Vm {
                 find_handler(state, exception, reported.then_some(&mut tried))
             };
             if reported {
-                report(state, exception, tried, handler.is_some());
+                report::exception(state, exception, tried, handler.is_some());
             }
             if let Some(at) = handler {
                 state.stack.slots[base as usize + state.area.method(method).body().flow.max_locals as usize] =
@@ -69,17 +69,4 @@ fn find_handler(vm: &mut State, exception: Ref, mut tried: Option<&mut Vec<Attem
         }
     }
     None
-}
-
-fn report(vm: &mut State, exception: Ref, tried: Vec<Attempt>, caught: bool) {
-    let (method, exception) = (vm.stack.top().method, vm.sighting(exception));
-    let pc = vm.stack.node(&vm.area, vm.stack.frames.len() - 1).map_or(0, |node| node.instruction.pc);
-    if !std::mem::replace(&mut vm.thread_mut().unwinding, true) {
-        vm.report(What::Throw { exception, method });
-    }
-    vm.report(if caught {
-        What::Catch { exception, method, pc, tried }
-    } else {
-        What::Unwind { exception, method, pc, tried }
-    });
 }
