@@ -103,18 +103,24 @@ pub fn unlinked(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
     vm.registers.leave(ip, fuel, Exit::Link)
 }
 
-/// Comes before each instruction of one-to-one code. `a` is its opcode if it is watched.
+/// Comes before each instruction of one-to-one code. `a` is its opcode if it is watched, `b` its
+/// number, and `cost` the fuel of the unpaid instructions before it.
 pub struct Tick;
 
 impl Meaning for Tick {
     #[inline(always)]
     fn run<Next: Meaning>(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
         if vm.registers.ticks == 0 || vm.registers.breaks[ip.a as u8 as usize] {
-            return pause(vm, ip, fp, fuel);
+            return pause_at_tick(vm, ip, fp, fuel);
         }
         vm.registers.ticks -= 1;
         next::<Next>(vm, ip, fp, fuel)
     }
+}
+
+#[inline(never)]
+fn pause_at_tick(vm: &mut State, ip: Ip, _: Fp, fuel: i64) -> Exit {
+    vm.registers.leave(ip, fuel, Exit::Tick)
 }
 
 /// Like [`with_type`](crate::with_type), for ops that only move bits: types of one size share a handler.

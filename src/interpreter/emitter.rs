@@ -94,7 +94,9 @@ impl<'a> Emitter<'a> {
         self.deferred_before = start..self.map.deferred.len() as u32;
         if !self.folds {
             let watched = self.map.weight == fuel::weight(true);
-            self.emit(Op::new(handler::<Tick>, if watched { node.instruction.opcode as u32 } else { 255 }, 0, 0));
+            let opcode = if watched { node.instruction.opcode as u32 } else { 255 };
+            let cost = i32::from(self.map.unpaid[index]) * self.map.weight as i32;
+            self.emit(Op { cost, ..Op::new(handler::<Tick>, opcode, index as u32, 0) });
         }
         self.map.ops[index] = Some(self.ops.len() as u32);
         Some(node)

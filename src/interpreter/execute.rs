@@ -50,6 +50,11 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
     if ip == Ip::run_loop() {
         count(vm, paid);
         return Ok(Yield::Returned);
+    } else if exit == Exit::Tick {
+        count(vm, paid + i64::from(ip.cost));
+        let frame = vm.stack.top_mut();
+        (frame.at, frame.phase) = (ip.b, Phase::Before);
+        return Ok(Yield::Paused);
     }
     let (method, fp) = (vm.stack.top().method, vm.stack.fp());
     let (form, Code { map, .. }, index) = locate(&vm.area, method, ip);
@@ -67,7 +72,7 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
     let frame = vm.stack.top_mut();
     (frame.at, frame.phase) = (at, phase);
     match exit {
-        Exit::Pause => Ok(Yield::Paused),
+        Exit::Pause | Exit::Tick => Ok(Yield::Paused),
         Exit::Call => Ok(Yield::Call(vm.registers.callee, ip)),
         Exit::Link => link::link(vm, form, index).map(|()| Yield::Paused),
         Exit::Slow => {

@@ -43,7 +43,7 @@ pairs!([
     GetField<i32>, GetField<i64>, PutField<i32>, PutField<i64>, GetStatic<i32>,
     Load<i32, false>, Load<i64, false>, Load<i8, false>, Store<i32, false>,
     Iadd<false>, Iadd<true>, Isub<false>, Isub<true>, Imul<false>, Imul<true>, Iand<false>, Iand<true>, Ixor<false>,
-    Ishl<true>, Ishr<true>, Iushr<true>, Ladd<false>, Lmul<true>, Lushr<true>, I2l, L2i,
+    Ishl<true>, Ishr<true>, Iushr<true>, Ladd<false>, Ladd<true>, Lmul<true>, Lushr<true>, Lxor<false>, I2l, L2i,
     Dadd<false>, Dsub<false>, Dmul<false>,
     Branch<i32, EQUAL, true>, Branch<i32, UNEQUAL, true>, Branch<i32, UNEQUAL, false>, Branch<i32, AT_LEAST, false>,
     InvokeEmpty,

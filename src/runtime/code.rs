@@ -13,6 +13,8 @@ pub type Handler = fn(&mut State, Ip, Fp, i64) -> Exit;
 pub enum Exit {
     /// They arrived at an op, and none of its instructions has begun.
     Pause,
+    /// The same, at a tick, which says itself where that is.
+    Tick,
     /// The op has not been linked yet.
     Link,
     /// The op's instruction must throw, or do something else that only the run loop can.

@@ -87,7 +87,7 @@ impl Vm {
         let (mut latest, mut spare, mut is_long) = (None, None, false);
         let mut step = |index| {
             if !spare.as_mut().is_some_and(|step| Step::reuse(step, index)) {
-                spare = Some(Bound::new(py, Step::from(self.session.timeline.step(index)))?);
+                spare = Some(Step::untracked(py, self.session.timeline.step(index))?);
             }
             spare.as_ref().into_bound_py_any(py)
         };

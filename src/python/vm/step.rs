@@ -36,6 +36,14 @@ impl Step {
         unsafe { &*self.0.get() }
     }
 
+    /// A step that Python's cycle collector leaves alone. It would visit all that a hook has kept, again and again.
+    pub fn untracked(py: Python, step: observe::Step) -> PyResult<Bound<Step>> {
+        let object = Bound::new(py, Step::from(step))?;
+        // SAFETY: every `pyclass` has the collector's header, and a step refers to no Python object.
+        unsafe { pyo3::ffi::PyObject_GC_UnTrack(object.as_ptr().cast()) };
+        Ok(object)
+    }
+
     /// Turns the object into the step with another index, if the hook that was given it has not kept it. That saves
     /// hooks a third of their time.
     pub fn reuse(this: &mut Bound<Step>, index: u64) -> bool {
