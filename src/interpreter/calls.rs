@@ -44,12 +44,26 @@ fn enter(vm: &mut State, ip: Ip, fp: Fp, fuel: i64, method: MethodId) -> Exit {
     {
         return arrive(vm, start, fp.callee(ip.a), fuel - i64::from(ip.cost));
     }
+    // The commonest getters, of an `int` or a reference, are worth a copy in every handler that calls.
+    if let Some(Entry::Getter { ty: Type::Int, offset, cost }) = entry
+        && may_skip_frame(vm, fuel)
+        && let Some(value) = read_field::<i32>(&vm.heap, fp.get(ip.a), offset)
+    {
+        fp.set(ip.a, value);
+        return arrive(vm, ip.offset(1), fp, fuel - i64::from(ip.cost + cost));
+    }
     vm.registers.callee = method;
     match entry {
         Some(Entry::Leaf(_)) => enter_leaf(vm, ip, fp, fuel),
         Some(Entry::Getter { .. } | Entry::Empty { .. }) => enter_trivial(vm, ip, fp, fuel),
         _ => enter_otherwise(vm, ip, fp, fuel),
     }
+}
+
+/// Close to an exact stop, or to the limit of depth, even a trivial method must really be called.
+#[inline(always)]
+fn may_skip_frame(vm: &State, fuel: i64) -> bool {
+    fuel >= 0 && vm.stack.frames.len() < vm.registers.frame_limit
 }
 
 #[inline(always)]
@@ -59,8 +73,7 @@ fn callee_entry(vm: &State) -> Option<Entry> {
 
 #[inline(never)]
 fn enter_trivial(vm: &mut State, ip: Ip, fp: Fp, fuel: i64) -> Exit {
-    // Close to an exact stop, the method must run an instruction at a time.
-    let cost = match callee_entry(vm).filter(|_| fuel >= 0 && vm.stack.frames.len() < vm.registers.frame_limit) {
+    let cost = match callee_entry(vm).filter(|_| may_skip_frame(vm, fuel)) {
         Some(Entry::Empty { cost }) => Some(cost),
         Some(Entry::Getter { ty, offset, cost }) => {
             let value = with_bits!(ty, T => read_field::<T>(&vm.heap, fp.get(ip.a), offset).map(T::to_slot));

@@ -64,7 +64,8 @@ fn trivial_entry(vm: &State, method: &Method) -> Option<Entry> {
             let Resolved::Field(id) = vm.area.resolved.get(&Site::entry(method.class, index))? else { return None };
             let (field, returns) =
                 (vm.area.field(id), (Ireturn as u8..=Areturn as u8).contains(&(last.instruction.opcode as u8)));
-            let entry = Entry::Getter { ty: field.ty, offset: field.offset as u32, cost };
+            let ty = if field.ty.size() == 4 { Type::Int } else { field.ty };
+            let entry = Entry::Getter { ty, offset: field.offset as u32, cost };
             (returns && !field.is(flags::STATIC) && field.ty == method.return_type()).then_some(entry)
         }
         _ => None,

@@ -76,11 +76,10 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
         Exit::Call => Ok(Yield::Call(vm.registers.callee, ip)),
         Exit::Link => link::link(vm, form, index).map(|()| Yield::Paused),
         Exit::Slow => {
-            let class = vm.area.owner(method).clone();
-            let flow = &class.method(method).body().flow;
+            let flow = &vm.area.method(method).body().flow;
             let node = &flow.nodes[at as usize];
             let top = vm.stack.top().base as usize + flow.max_locals as usize + node.depth as usize;
-            slow::finish(vm, &class, &node.instruction, ip, top)
+            slow::finish(vm, node.instruction.clone(), ip, top)
         }
     }
 }

@@ -11,10 +11,11 @@ use crate::runtime::*;
 
 /// Does the top frame's instruction, whose op at `ip` has given up. `top` is the index of the slot
 /// above the operand stack.
-pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, top: usize) -> Result<Yield> {
+pub fn finish(vm: &mut State, instruction: Instruction, ip: Ip, top: usize) -> Result<Yield> {
     let word = |vm: &State, depth: usize| vm.stack.slots[top - depth];
     let object = |vm: &State, depth: usize| Ref::from_slot(word(vm, depth)).non_null().map_or_else(null_pointer, Ok);
-    let owner = owner(class.origin == Origin::Program);
+    let class = vm.area.owner(vm.stack.top().method);
+    let (class, owner) = (class.id, owner(class.origin == Origin::Program));
     let mut result = None;
     match (instruction.opcode, &instruction.operand) {
         (Athrow, _) => return Trap::Throw(object(vm, 1)?).into(),
@@ -32,7 +33,7 @@ pub fn finish(vm: &mut State, class: &Class, instruction: &Instruction, ip: Ip, 
         }
         (Multianewarray, &Operand::MultiArray { class: index, dimensions }) => {
             let lengths: Vec<_> = (1..=dimensions as usize).rev().map(|depth| word(vm, depth) as i32).collect();
-            let array_class = vm.resolve_class(class.id, index)?;
+            let array_class = vm.resolve_class(class, index)?;
             result = Some(vm.new_checked_array(array_class, &lengths, owner)?);
         }
         (Checkcast, _) => check_cast(vm, object(vm, 1)?, ClassId(ip.c))?,

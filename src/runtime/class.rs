@@ -294,13 +294,13 @@ impl Class {
         self.fields_end.next_multiple_of(8)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn size_of(&self, heap: &Heap, object: Ref) -> usize {
         self.element().map_or(self.instance_size(), |element| array_size(element.size(), heap.length(object)))
     }
 
     /// Shows `visit` the offset of each reference in an instance. `length` matters for arrays only.
-    #[inline]
+    #[inline(always)]
     pub fn reference_offsets(&self, length: usize, mut visit: impl FnMut(usize)) {
         if self.element() == Some(Type::Reference) {
             (0..length).for_each(|index| visit(ELEMENTS + index * Ref::SIZE));

@@ -10,6 +10,10 @@ pub struct Known {
     pub string_value: usize,
     pub string_coder: usize,
     pub referent: usize,
+    pub message: usize,
+    pub cause: usize,
+    /// Two fields of `Throwable`, each with the static field that holds its first value.
+    pub unset_fields: [(usize, usize); 2],
     pub backtrace: usize,
     pub trace_depth: usize,
     pub integers: Boxes,
@@ -43,6 +47,8 @@ impl State {
             string_value: offset("java/lang/String", "value")?,
             string_coder: offset("java/lang/String", "coder")?,
             referent: offset("java/lang/ref/Reference", "referent")?,
+            message: offset("java/lang/Throwable", "detailMessage")?,
+            cause: offset("java/lang/Throwable", "cause")?,
             backtrace: offset("java/lang/Throwable", "backtrace")?,
             trace_depth: offset("java/lang/Throwable", "depth")?,
             handle_form: offset("java/lang/invoke/MethodHandle", "form")?,
@@ -55,6 +61,9 @@ impl State {
             longs: self.boxes("java/lang/Long", "java/lang/Long$LongCache")?,
             ..Known::default()
         };
+        let throwable = self.known.throwable;
+        self.known.unset_fields = [("stackTrace", "UNASSIGNED_STACK"), ("suppressedExceptions", "SUPPRESSED_SENTINEL")]
+            .map(|(field, value)| (self.offset_of(throwable, field), self.static_offset(throwable, value)));
         Ok(())
     }
 

@@ -40,14 +40,11 @@ impl State {
     pub fn new_throwable(&mut self, class_name: &str, message: Option<&str>) -> Result<Ref> {
         let class = self.library_class(class_name)?;
         let message = message.map_or(Ref::NULL, |text| self.new_string(text));
-        let (throwable, base) = (self.new_object(class), self.known.throwable);
-        for (field, value) in [
-            ("detailMessage", message),
-            ("cause", throwable),
-            ("stackTrace", self.static_field(base, "UNASSIGNED_STACK")),
-            ("suppressedExceptions", self.static_field(base, "SUPPRESSED_SENTINEL")),
-        ] {
-            self.heap.set(throwable, self.offset_of(base, field), value);
+        let throwable = self.new_object(class);
+        self.heap.set(throwable, self.known.message, message);
+        self.heap.set(throwable, self.known.cause, throwable);
+        for (field, value) in self.known.unset_fields {
+            self.heap.set(throwable, field, self.area.statics.read::<Ref>(value));
         }
         if class_name == "java/lang/NullPointerException" {
             self.set_field(throwable, "extendedMessageState", 1);

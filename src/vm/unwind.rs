@@ -48,10 +48,10 @@ impl Vm {
 fn find_handler(vm: &mut State, exception: Ref, mut tried: Option<&mut Vec<Attempt>>) -> Option<usize> {
     let Frame { method, at, .. } = *vm.stack.top();
     let (class, thrown) = (vm.area.owner(method).id, vm.heap.class_of(exception));
-    let (parsed, index) = (vm.area.method(method).parsed.clone(), vm.area.method(method).index);
-    let flow = &parsed.body(index).flow;
+    let flow = &vm.area.method(method).body().flow;
     let pc = flow.nodes[at as usize].instruction.pc;
-    for (index, handler) in flow.handlers.iter().enumerate() {
+    for index in 0..flow.handlers.len() {
+        let handler = vm.area.method(method).body().flow.handlers[index];
         // Verification has loaded every catch type, so resolving one runs no class loader.
         let catches = |vm: &mut State| {
             vm.resolve_class(class, handler.catch_type).is_ok_and(|it| vm.area.check_subtype(thrown, it))
@@ -65,7 +65,7 @@ fn find_handler(vm: &mut State, exception: Ref, mut tried: Option<&mut Vec<Attem
         };
         tried.iter_mut().for_each(|tried| tried.push(Attempt { handler: index, verdict }));
         if verdict == Verdict::Caught {
-            return Some(flow.target(at as usize, handler.handler_pc));
+            return Some(vm.area.method(method).body().flow.target(at as usize, handler.handler_pc));
         }
     }
     None

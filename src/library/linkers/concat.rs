@@ -1,13 +1,11 @@
 //! String `+`. The generated method turns objects and floating-point numbers into strings with Java
 //! code, and then a native joins all the pieces at once.
 
-use std::io::Write;
-
 use super::*;
 use crate::classfile::MemberWriter;
 
 pub const CONCAT: &str = "jdk/internal/jvmlab/Concat";
-pub const NATIVES: &[Native] = &[Native::new("join", join).worth(|vm, args| 8 + size(vm, args) as u64 / 16)];
+pub const NATIVES: &[Native] = &[Native::new("join", join).worth(|vm, args| 8 + measure(vm, args).0 as u64 / 16)];
 
 /// In the library's recipe, where an argument goes and where a constant goes. In ours, the first is
 /// followed by the first letter of the argument's descriptor, or by itself if it is plain text.
@@ -97,35 +95,32 @@ fn for_each_piece<'a>(vm: &'a State, args: Args, mut visit: impl FnMut(Piece<'a>
     }
 }
 
-/// At least the number of characters in the result.
-fn size(vm: &State, args: Args) -> usize {
-    let mut total = 0;
+/// At least the number of characters in the result, and whether it needs UTF-16.
+fn measure(vm: &State, args: Args) -> (usize, bool) {
+    let (mut total, mut wide) = (0, false);
     for_each_piece(vm, args, |piece| {
-        total += match piece {
-            Piece::Unit(_) => 1,
-            Piece::Number(_) => 20,
-            Piece::Text(bytes, wide) => bytes.len() >> u8::from(wide),
-        }
+        let (length, is_wide) = match piece {
+            Piece::Unit(unit) => (1, unit > 0xff),
+            Piece::Number(_) => (20, false),
+            Piece::Text(bytes, wide) => (bytes.len() >> u8::from(wide), wide),
+        };
+        (total, wide) = (total + length, wide || is_wide);
     });
-    total
+    (total, wide)
 }
 
 fn join(vm: &mut State, args: Args) -> Result<Value> {
-    let (size, mut wide) = (size(vm, args), false);
-    for_each_piece(vm, args, |piece| wide |= matches!(piece, Piece::Unit(256..) | Piece::Text(_, true)));
+    let (size, wide) = measure(vm, args);
     if size << u8::from(wide) >= i32::MAX as usize {
         return raise("java/lang/OutOfMemoryError", "Overflow: String length out of range");
     }
     vm.reserve((size << u8::from(wide)) + 64)?;
     let mut out = Vec::with_capacity(size << u8::from(wide));
     for_each_piece(vm, args, |piece| {
-        let mut digits = std::io::Cursor::new([0; 20]);
+        let mut digits = itoa::Buffer::new();
         let (bytes, is_wide) = match piece {
             Piece::Unit(unit) => return out.extend_from_slice(&unit.to_le_bytes()[..1 + usize::from(wide)]),
-            Piece::Number(number) => {
-                write!(digits, "{number}").expect("a long has at most 20 characters");
-                (&digits.get_ref()[..digits.position() as usize], false)
-            }
+            Piece::Number(number) => (digits.format(number).as_bytes(), false),
             Piece::Text(bytes, is_wide) => (bytes, is_wide),
         };
         if wide == is_wide {
