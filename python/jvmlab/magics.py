@@ -15,7 +15,7 @@ from jvmlab._snippets import complete
 from jvmlab.errors import CompileError, Error, VerifyError
 from jvmlab.limits import Limits
 from jvmlab.loading import assemble
-from jvmlab.program import Program
+from jvmlab.program import Program, source_place
 from jvmlab.view import show
 from jvmlab.view.options import PANES, THEMES
 from jvmlab.view.words import LANGUAGES
@@ -94,7 +94,7 @@ class _Notebook:
         replaced = {name.partition("$")[0] for name in own.classes}
         kept = [c for name, c in self._classes.classes.items() if name.partition("$")[0] not in replaced]
         files = {f"{c.name.replace('.', '/')}.class": c.bytes for c in kept}
-        places = {"/".join([*c.name.split(".")[:-1], c.source_file or ""]) for c in kept}
+        places = set(map(source_place, kept))
         return Program(files, {place: text for place, text in self._classes.sources.items() if place in places})
 
     def _show(self, own: Program, options: argparse.Namespace) -> object:

@@ -21,6 +21,11 @@ SERVICES = "META-INF/services/"
 _DEFAULT_LIMITS = Limits()
 
 
+def source_place(found: _core.ClassFile) -> str:
+    """The name under which a program holds the text of this class."""
+    return "/".join([*found.name.split(".")[:-1], found.source_file or ""])
+
+
 def add_files(files: dict[str, bytes], later: Mapping[str, bytes]) -> None:
     """Add files from later on a class path: the earlier file wins, except that all service providers count."""
     for path, content in later.items():
@@ -56,7 +61,10 @@ class Program:
 
     @property
     def sources(self) -> dict[str, str]:
-        """The Java and Jasmin texts, each by its class's package folder and `SourceFile`."""
+        """The Java and Jasmin texts, each by its class's package folder and `SourceFile`.
+
+        Where `+` has joined two texts of one such name, the second is there by the paths of its class files.
+        """
         return dict(self._sources)
 
     @property
@@ -124,7 +132,18 @@ class Program:
         main_class = self._main_class
         if main_class is None and other._main_class is not None and not self.main_classes:
             main_class = other._main_class
-        return Program(files, other._sources | self._sources, main_class)
+        return Program(files, self._with_sources_of(other), main_class)
+
+    def _with_sources_of(self, other: Program) -> dict[str, str]:
+        """Both programs' texts. Where two share a name, each class that only `other` has keeps its own."""
+        shadowed = {place for place in other._sources if place.endswith(".class") and place in self._files}
+        sources = {place: text for place, text in other._sources.items() if place not in shadowed} | self._sources
+        if hidden := {place: text for place, text in other._sources.items() if self._sources.get(place, text) != text}:
+            for found in other.classes.values():
+                path, place = f"{found.name.replace('.', '/')}.class", source_place(found)
+                if place in hidden and path not in self._files:
+                    sources.setdefault(path, hidden[place])
+        return sources
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Program) and self._parts == other._parts

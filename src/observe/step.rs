@@ -146,7 +146,8 @@ impl Step {
     pub fn source(&self, file: &ClassFile) -> Option<(String, String)> {
         let (name, class_path) = (file.written_file()?, self.timeline.lock().head.class_path.clone());
         let path = file.name().rsplit_once('/').map_or(name.to_owned(), |(package, _)| format!("{package}/{name}"));
-        Some((name.to_owned(), class_path.sources.get(&path)?.clone()))
+        let own = class_path.sources.get(&format!("{}.class", file.name()));
+        Some((name.to_owned(), own.or(class_path.sources.get(&path))?.clone()))
     }
 
     /// The last `limit` bytes of standard output so far, and those of standard error.

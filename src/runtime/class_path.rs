@@ -11,7 +11,8 @@ type Parse = Result<Arc<Parsed>, Arc<FormatError>>;
 #[derive(Default)]
 pub struct ClassPath {
     files: BTreeMap<String, (Arc<[u8]>, OnceLock<Parse>)>,
-    /// Source texts, by package folder and file name: `pkg/Main.java`.
+    /// Source texts, by package folder and file name: `pkg/Main.java`. One that is here by the path
+    /// of a class file is that class's, whatever else has its name.
     pub sources: BTreeMap<String, String>,
     /// The `Main-Class` of a jar.
     pub main_class: Option<String>,

@@ -197,6 +197,13 @@ def test_the_left_program_wins_and_programs_pickle():
     assert (list(both.classes), both.call("N.n"), (two + one).call("N.n")) == (["N", "Only1", "Only2"], 1, 2)
 
 
+def test_a_class_keeps_its_source_when_another_file_has_the_same_name():
+    texts = [f"class N {{}} class Only{n} {{ static void f() {{}} }}" for n in (1, 2)]
+    both = jvmlab.compile(texts[0]) + jvmlab.compile(texts[1])
+    steps = [both.start(f"Only{n}.f").current for n in (1, 2)]
+    assert [step.source(step.method) for step in steps] == [("N.java", text) for text in texts]
+
+
 def test_class_names():
     found = jvmlab.compile("package a; class Same { class In {} }", "package b; class Same {}").classes
     assert [found[name].name for name in ("a/Same", "In", "Same$In")] == ["a.Same", "a.Same$In", "a.Same$In"]

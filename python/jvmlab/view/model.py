@@ -5,6 +5,7 @@ The types here are mirrored, for the viewer's scripts, in static/types.d.ts.
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -61,8 +62,8 @@ class Model:
             self.methods[key] = method
             if key not in known and key not in bundle["methods"]:
                 bundle["methods"][key] = listings.bytecode(method)
-            # Two packages may each have a file of one name.
-            source_key = source and f"{method.class_name.rpartition('.')[0]}/{source[0]}"
+            # Two files may have one name.
+            source_key = source and f"{source[0]} {zlib.crc32(source[1].encode(errors='replace')):x}"
             if source and source_key and source_key not in known and source_key not in bundle["sources"]:
                 bundle["sources"][source_key] = listings.source(*source)
             bundle["states"].append(_state(step, key, source_key, options))
