@@ -204,12 +204,16 @@ impl Workbench {
         Ok(result::value(&bench.machine.vm))
     }
 
-    /// Records the latest call, by making it again on a copy.
-    pub fn trace(&self, pulse: &mut Pulse) -> Result<Trace> {
+    /// Records the latest call, by making it again on a copy, for at most `instructions`.
+    pub fn trace(&self, instructions: u64, pulse: &mut Pulse) -> Result<Trace> {
         let bench = self.lock()?;
         let (call, earlier) = bench.latest.clone().ok_or_else(|| Error::Other("nothing has been called yet".into()))?;
         let mut machine = bench.replay(earlier)?;
-        begin(&mut machine, &call, bench.limits)?;
+        begin(
+            &mut machine,
+            &call,
+            Limits { instructions: instructions.min(bench.limits.instructions), ..bench.limits },
+        )?;
         drop(bench);
         Trace::record(machine, pulse)
     }
@@ -307,7 +311,7 @@ fn begin(machine: &mut Machine, call: &Call, limits: Limits) -> Result<Option<Ha
     let receiver = match call.receiver {
         Receiver::None => None,
         Receiver::Held(handle) => Some(state.heap.held(handle)),
-        Receiver::New => Some(state.heap.allocate(class.id, class.instance_size(), Owner::Program)),
+        Receiver::New => Some(state.new_object_for(class.id, Owner::Program)),
     };
     slots.splice(..0, receiver.map(Argument::Object));
     let made = receiver.filter(|_| matches!(call.receiver, Receiver::New)).map(|object| state.heap.hold(object));

@@ -86,6 +86,19 @@ def test_a_class_is_graded_the_same_with_and_without_xdist(course):
     assert all(str(page) in printed for page in pages)
 
 
+def test_an_endless_loop_on_a_workbench_shows_its_last_steps(write):
+    test = """
+import jvmlab
+
+def test_spin(jvm):
+    program = jvm.compile("class Top { void spin(int n) { while (n > 0) n |= 1; } }")
+    program.workbench(limits=jvmlab.Limits(instructions=30_000_000)).new("Top").call("spin", 6)
+"""
+    printed = " ".join(grade(write({"test_top.py": test})).stdout.split())
+    assert "Last steps, up to the replay's limit on instructions" in printed
+    assert "ior [7, 1] 0:this=Top #1 1:n=7" in printed
+
+
 def test_gradescope_format_for_the_current_folder(course):
     grade(course / "class/=1+1", "../../test_hw.py", "--grades", course / "results.json")
     results = json.loads((course / "results.json").read_text())

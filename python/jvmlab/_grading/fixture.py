@@ -64,9 +64,7 @@ class GradedProgram(Program):
     def workbench(self, **options: Unpack[Options]) -> _core.Workbench:
         """As `Program.workbench`."""
         bench = super().workbench(**options)
-        latest.run = Run(
-            self, "workbench.trace()", lambda: bench.trace() if bench.instructions < REPLAY_INSTRUCTIONS else None
-        )
+        latest.run = Run(self, "workbench.trace()", lambda: bench.trace(instructions=REPLAY_INSTRUCTIONS))
         return bench
 
     def __add__(self, other: Program) -> Program:

@@ -45,9 +45,10 @@ impl Workbench {
         values::value(values.py(), &self.place(), &self.0.array(element_type, &values::one_input(values)?)?)
     }
 
-    /// The `Trace` of the latest call, even one that was undone.
-    fn trace(&self, py: Python) -> PyResult<Trace> {
-        Trace::record(py, |pulse| self.0.trace(pulse))
+    /// The `Trace` of the latest call, even one that was undone. It is cut short after `instructions`, if given.
+    #[pyo3(signature = (*, instructions = None))]
+    fn trace(&self, py: Python, instructions: Option<u64>) -> PyResult<Trace> {
+        Trace::record(py, |pulse| self.0.trace(instructions.unwrap_or(u64::MAX), pulse))
     }
 
     /// The steps of all calls so far.
