@@ -62,8 +62,8 @@ class Model:
             self.methods[key] = method
             if key not in known and key not in bundle["methods"]:
                 bundle["methods"][key] = listings.bytecode(method)
-            # Two files may have one name.
-            source_key = source and f"{source[0]} {zlib.crc32(source[1].encode(errors='replace')):x}"
+            # Two files may have one name. The widget reads the name back from after the slash.
+            source_key = source and f"{zlib.crc32(source[1].encode(errors='replace')):x}/{source[0]}"
             if source and source_key and source_key not in known and source_key not in bundle["sources"]:
                 bundle["sources"][source_key] = listings.source(*source)
             bundle["states"].append(_state(step, key, source_key, options))
