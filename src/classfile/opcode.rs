@@ -152,6 +152,18 @@ impl Opcode {
         use Opcode::*;
         !(Goto..=Return).contains(&self) && !matches!(self, Athrow | GotoW | JsrW)
     }
+
+    /// Whether it is one of the five invoke instructions.
+    #[inline]
+    pub fn is_invoke(self) -> bool {
+        (Opcode::Invokevirtual..=Opcode::Invokedynamic).contains(&self)
+    }
+
+    /// Whether it returns from a method, with a value or without.
+    #[inline]
+    pub fn is_return(self) -> bool {
+        (Opcode::Ireturn..=Opcode::Return).contains(&self)
+    }
 }
 
 impl std::fmt::Display for Opcode {

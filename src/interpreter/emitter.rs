@@ -33,13 +33,9 @@ pub struct Emitter<'a> {
     jumps: Vec<(usize, usize)>,
 }
 
-pub fn is_invoke(opcode: Opcode) -> bool {
-    matches!(opcode, Invokevirtual | Invokespecial | Invokestatic | Invokeinterface | Invokedynamic)
-}
-
 /// Whether the instruction always pays for the stretch that it ends.
 fn pays(opcode: Opcode) -> bool {
-    is_invoke(opcode) || !opcode.falls_through() || opcode.general() == Jsr
+    opcode.is_invoke() || !opcode.falls_through() || opcode.general() == Jsr
 }
 
 impl<'a> Emitter<'a> {
@@ -88,7 +84,7 @@ impl<'a> Emitter<'a> {
             self.arrival = Some(index);
         }
         (self.node, self.following) = (index, index + 1);
-        self.top = u32::from(self.flow.max_locals) + u32::from(node.depth);
+        self.top = self.flow.top(index) as u32;
         let start = self.map.deferred.len() as u32;
         self.map.deferred.extend(&self.deferred);
         self.deferred_before = start..self.map.deferred.len() as u32;

@@ -77,9 +77,8 @@ fn stop(vm: &mut State, exit: Exit, paid: i64) -> Result<Yield> {
         Exit::Link => link::link(vm, form, index).map(|()| Yield::Paused),
         Exit::Slow => {
             let flow = &vm.area.method(method).body().flow;
-            let node = &flow.nodes[at as usize];
-            let top = vm.stack.top().base as usize + flow.max_locals as usize + node.depth as usize;
-            slow::finish(vm, node.instruction.clone(), ip, top)
+            let top = vm.stack.top().base as usize + flow.top(at as usize);
+            slow::finish(vm, flow.nodes[at as usize].instruction.clone(), ip, top)
         }
     }
 }
@@ -99,7 +98,7 @@ pub fn complete(vm: &mut State, value: Value, width: usize) {
     (frame.at, frame.phase) = (frame.at + 1, Phase::Before);
     if width > 0 {
         let flow = &vm.area.method(frame.method).body().flow;
-        let top = frame.base as usize + flow.max_locals as usize + flow.nodes[frame.at as usize].depth as usize;
+        let top = frame.base as usize + flow.top(frame.at as usize);
         vm.stack.slots[top - width] = value;
     }
 }

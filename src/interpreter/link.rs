@@ -22,7 +22,7 @@ pub fn link(vm: &mut State, form: Form, index: usize) -> Result<()> {
     let method = class.method(id);
     let flow = &method.body().flow;
     let (node, op) = (&flow.nodes[at as usize], codes::code(vm, id, form).ops[index]);
-    let top = u32::from(flow.max_locals) + u32::from(node.depth);
+    let top = flow.top(at as usize) as u32;
     let mut linker = Linker { vm, class: &class, method, op, top, needs: None };
     let linked = linker.instruction(&node.instruction)?;
     if let Some(needed) = linker.needs {

@@ -43,7 +43,7 @@ pub fn finish(vm: &mut State, instruction: Instruction, ip: Ip, top: usize) -> R
             complete(vm, answer.to_slot(), 1);
             return Ok(Yield::Paused);
         }
-        (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => {
+        (opcode, _) if opcode.is_return() => {
             return vm.exit_frame_monitors().map(|()| Yield::Paused);
         }
         (Monitorenter, _) => vm.lock(object(vm, 1)?).map(|()| vm.stack.top_mut().count_entry())?,

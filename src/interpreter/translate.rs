@@ -2,7 +2,7 @@
 //! emitter only declines to fold.
 
 use super::dispatch::{Jump, handler, slow, unlinked, with_bits};
-use super::emitter::{Emitter, is_invoke};
+use super::emitter::Emitter;
 use super::loops::Test;
 use super::{arithmetic, branches, calls, fuel, moves, objects};
 use crate::classfile::Opcode::{self, *};
@@ -82,7 +82,7 @@ impl Translator<'_> {
             let source = self.out.pop(width);
             self.out.protect(local, width);
             self.out.emit_move(local, source);
-        } else if let (true, &Operand::Pool(index)) = (is_invoke(opcode), &instruction.operand) {
+        } else if let (true, &Operand::Pool(index)) = (opcode.is_invoke(), &instruction.operand) {
             self.invoke(opcode, index);
         } else if let Some((condition, has_two_operands)) = branches::condition(opcode) {
             let right = if has_two_operands { self.out.pop(1) } else { Source::Constant(0) };
@@ -127,7 +127,7 @@ impl Translator<'_> {
             // Each `jsr` has its own copy of the subroutine, so `ret` knows where it goes.
             (Ret, _) => out.emit_jump(Op::new(handler::<Jump>, 0, 0, 0), self.flow.ret_target(out.node), 0),
             (_, Operand::Switch(switch)) => self.switch(opcode, switch),
-            (Ireturn | Lreturn | Freturn | Dreturn | Areturn | Return, _) => self.return_from_method(),
+            _ if opcode.is_return() => self.return_from_method(),
             (Getfield | Putfield | Getstatic | Putstatic, &Operand::Pool(index)) => self.field(opcode, index),
             (Ldc | Ldc2W, _) => self.produce(if opcode == Ldc { 1 } else { 2 }, Op::new(unlinked, 0, 0, 0)),
             (New, _) => out.emit(Op::new(unlinked, out.top, 0, 0)),

@@ -126,7 +126,7 @@ impl Analysis<'_> {
         match instruction.opcode {
             Getfield | Getstatic => descriptor::width(self.member(instruction).descriptor),
             Putfield | Putstatic => 0,
-            opcode if between(opcode, Invokevirtual, Invokedynamic).is_some() => {
+            opcode if opcode.is_invoke() => {
                 descriptor::width(descriptor::return_type(self.member(instruction).descriptor))
             }
             opcode => opcode.stack_effect().map_or(1, |effect| effect.pushed),

@@ -78,8 +78,7 @@ fn resolve_one(vm: &mut State, site: Site) -> Result<()> {
         kept = vm.new_array(ClassId::array(Type::Reference), 1);
         arguments.push(kept.to_slot());
     }
-    let method =
-        vm.area.class(linker).methods.iter().find(|method| method.name() == function).expect("a method of VmLinker");
+    let method = vm.area.class(linker).method_named(function).expect("a method of VmLinker");
     Trap::Call(Upcall { method: method.id, arguments, then: Then::Resolved(site), kept, quiet }).into()
 }
 

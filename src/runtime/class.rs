@@ -286,6 +286,11 @@ impl Class {
         self.methods.iter().find(|method| method.name() == name && method.descriptor() == descriptor)
     }
 
+    /// Its first method of this name, for the VM's own classes, which overload nothing.
+    pub fn method_named(&self, name: &str) -> Option<&Method> {
+        self.methods.iter().find(|method| method.name() == name)
+    }
+
     pub fn declared_field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name() == name)
     }

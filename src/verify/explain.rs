@@ -163,7 +163,7 @@ impl Verifier<'_, '_> {
         let opcode = self.instruction().opcode;
         if position == 0 && self.has_receiver() {
             " as its receiver".to_owned()
-        } else if (Opcode::Invokevirtual..=Opcode::Invokedynamic).contains(&opcode) {
+        } else if opcode.is_invoke() {
             format!(" as argument {}", position + usize::from(!self.has_receiver()))
         } else if operands > 1 {
             format!(" as operand {} of {operands}", position + 1)

@@ -157,6 +157,12 @@ impl Flow {
         self.copy_seen_from(node, pc).or_else(|| self.node_at(pc)).expect("targets were checked")
     }
 
+    /// The number of the frame's first slot above the operand stack, before `node`.
+    #[inline]
+    pub fn top(&self, node: usize) -> usize {
+        self.max_locals as usize + self.nodes[node].depth as usize
+    }
+
     /// The node to which this reachable copy of a `ret` returns.
     pub fn ret_target(&self, node: usize) -> usize {
         self.return_point(node).expect("a reachable ret was checked")

@@ -30,12 +30,11 @@ pub fn call(state: &mut State, selected: MethodId, base: usize) {
 /// Reports the step that is about to be taken, if it is a return, and says whether it is.
 pub fn coming_return(state: &mut State) -> bool {
     let State { stack, area, .. } = &*state;
-    let is_return = |opcode: Opcode| (Opcode::Ireturn as u8..=Opcode::Return as u8).contains(&(opcode as u8));
-    let Some(node) = stack.node(area, stack.frames.len() - 1).filter(|it| is_return(it.instruction.opcode)) else {
+    if !stack.node(area, stack.frames.len() - 1).is_some_and(|node| node.instruction.opcode.is_return()) {
         return false;
-    };
+    }
     let method = area.method(stack.top().method);
-    let (ty, top) = (method.return_type(), method.body().flow.max_locals as usize + node.depth as usize);
+    let (ty, top) = (method.return_type(), method.body().flow.top(stack.top().at as usize));
     let value = state.typed(ty, stack.slots[stack.top().base as usize + top - ty.width()]);
     let what = What::Return { method: method.id, value };
     state.thread_mut().last_step = Some(state.counts.steps);

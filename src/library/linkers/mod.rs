@@ -66,7 +66,7 @@ fn link_switch(vm: &mut State, site: &CallSite, function: &str) -> Result<Option
     }
     let labels = super::upcalls::constants(vm, site.host.id, site.arguments)?;
     let class = vm.library_class("jdk/internal/jvmlab/Switches")?;
-    let method = vm.area.class(class).methods.iter().find(|method| method.name() == function).map(|method| method.id);
+    let method = vm.area.class(class).method_named(function).map(|method| method.id);
     Ok(method.map(|method| Resolved::Adapter { method, appendix: Some(vm.heap.hold(labels)) }))
 }
 
@@ -94,7 +94,7 @@ impl CallSite<'_> {
                 vm.record(Site::entry(class, index), Resolved::Class(self.host.id));
             }
         }
-        let target = vm.area.class(class).methods.iter().find(|method| method.name() == TARGET).expect("a target");
+        let target = vm.area.class(class).method_named(TARGET).expect("a target");
         Ok((class, target.id))
     }
 
